@@ -1,0 +1,175 @@
+"""The kinds of value that an option or a house rule can hold.
+
+A kind reads a value as Python gives it or as a person types it, and describes itself for flags,
+forms and schemas.
+"""
+
+import re
+from fractions import Fraction
+from typing import Any
+
+from latchwork.core.dice import Dice
+from latchwork.core.durations import format_duration, parse_duration
+from latchwork.core.errors import BadInput
+from latchwork.core.text import match_name, quoted, slug
+
+_YES = frozenset({"true", "yes", "y", "on", "1"})
+_NO = frozenset({"false", "no", "n", "off", "0"})
+
+
+class Kind:
+    """`ask` marks the few options that a dialogue asks for; `assumed` a value with no source."""
+
+    def __init__(self, help: str, *, ask: bool = False, assumed: bool = False) -> None:
+        self.help = help
+        self.ask = ask
+        self.assumed = assumed
+
+    def read(self, name: str, given: object) -> Any:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> Any:
+        """The value as JSON and TOML hold it. `read` takes it back."""
+        return value
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "string"}
+
+
+class Whole(Kind):
+    def __init__(self, help: str, low: int, high: int, **marks: bool) -> None:
+        super().__init__(help, **marks)
+        self.low = low
+        self.high = high
+
+    def read(self, name: str, given: object) -> int:
+        number = given
+        if isinstance(given, str) and re.fullmatch(r"\s*[-+−]?\d{1,18}\s*", given):
+            number = int(given.replace("−", "-"))
+        elif isinstance(given, float) and given.is_integer():
+            number = int(given)
+        if type(number) is not int or not self.low <= number <= self.high:
+            raise BadInput(
+                f"`{name}` must be a whole number from {self.low} to {self.high}, "
+                f"not {quoted(number)}."
+            )
+        return number
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "integer", "minimum": self.low, "maximum": self.high}
+
+
+class Ratio(Kind):
+    """A number from zero up that may be a fraction: `3`, `1/2` or `1.5`."""
+
+    def __init__(self, help: str, high: int, **marks: bool) -> None:
+        super().__init__(help, **marks)
+        self.high = high
+
+    def read(self, name: str, given: object) -> Fraction:
+        small = not isinstance(given, int) or 0 <= given <= self.high
+        text = str(given).strip() if small else ""
+        readable = re.fullmatch(r"\+?(\d{1,6}(\.\d{1,20}|/[1-9]\d{0,20})?|\.\d{1,20})", text)
+        if not readable or Fraction(text) > self.high:
+            raise BadInput(
+                f"`{name}` must be a number from 0 to {self.high}, such as 2 or 1/2, "
+                f"not {quoted(given)}."
+            )
+        return Fraction(text)
+
+    def write(self, value: Fraction) -> int | str:
+        return int(value) if value.denominator == 1 else str(value)
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": ["number", "string"], "minimum": 0, "maximum": self.high}
+
+
+class Flag(Kind):
+    def read(self, name: str, given: object) -> bool:
+        if isinstance(given, bool):
+            return given
+        word = slug(str(given)) if isinstance(given, str) or given in (0, 1) else ""
+        if word not in _YES | _NO:
+            raise BadInput(f"`{name}` must be true or false, not {quoted(given)}.")
+        return word in _YES
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "boolean"}
+
+
+class OneOf(Kind):
+    def __init__(self, help: str, names: tuple[str, ...], **marks: bool) -> None:
+        super().__init__(help, **marks)
+        self.names = names
+
+    def read(self, name: str, given: object) -> str:
+        if given in self.names:
+            return str(given)
+        # `rounds=1` is as natural as `rounds="1"`.
+        spelt = quoted(given) if type(given) is int else given
+        return match_name(spelt, self.names, f"a value of `{name}`")
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "string", "enum": list(self.names)}
+
+
+class Name(Kind):
+    """A short name, where the valid ones depend on the house rules."""
+
+    LONGEST = 40
+
+    def read(self, name: str, given: object) -> str:
+        text = given.strip() if isinstance(given, str) else ""
+        if not (0 < len(text) <= self.LONGEST and text.isprintable()):
+            raise BadInput(
+                f"`{name}` must be a name of 1 to {self.LONGEST} characters, not {quoted(given)}."
+            )
+        return text
+
+
+class DiceNotation(Kind):
+    def read(self, name: str, given: object) -> Dice:
+        try:
+            return given if isinstance(given, Dice) else Dice.parse(given)
+        except BadInput as error:
+            raise BadInput(f"`{name}`: {error}") from None
+
+    def write(self, value: Dice) -> str:
+        return str(value)
+
+
+class Duration(Kind):
+    """A length of time above zero."""
+
+    def read(self, name: str, given: object) -> int:
+        try:
+            seconds = parse_duration(given)
+        except BadInput as error:
+            raise BadInput(f"`{name}`: {error}") from None
+        if not seconds:
+            raise BadInput(f"`{name}` must be at least 1s.")
+        return seconds
+
+    def write(self, value: int) -> str:
+        return format_duration(value)
+
+
+class ListOf(Kind):
+    def __init__(self, help: str, item: Kind, fewest: int, most: int, **marks: bool) -> None:
+        super().__init__(help, **marks)
+        self.item = item
+        self.fewest = fewest
+        self.most = most
+
+    def read(self, name: str, given: object) -> tuple[Any, ...]:
+        if not isinstance(given, list | tuple) or not self.fewest <= len(given) <= self.most:
+            size = self.most if self.fewest == self.most else f"{self.fewest} to {self.most}"
+            raise BadInput(f"`{name}` must be a list of {size} values, not {quoted(given)}.")
+        return tuple(self.item.read(name, entry) for entry in given)
+
+    def write(self, value: tuple[Any, ...]) -> list[Any]:
+        return [self.item.write(entry) for entry in value]
+
+    def schema(self) -> dict[str, Any]:
+        sizes = {"minItems": self.fewest, "maxItems": self.most}
+        return {"type": "array", "items": self.item.schema(), **sizes}

@@ -1,0 +1,95 @@
+"""The three things that a rule can say next: roll, choose or end.
+
+Play walks these steps with dice and the solver walks them with probabilities.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from latchwork.core.checks import Check, Result
+from latchwork.core.consequences import Consequence
+
+
+class State(Struct, frozen=True, gc=False):
+    """Where an attempt stands. A ruleset's subclass holds plain values only, so it fits JSON."""
+
+
+class Event(Struct, frozen=True):
+    """Something that happened, and the rule that says so. A `secret` one is for the GM alone."""
+
+    id: str
+    template: str
+    rule: str
+    secret: bool = False
+    values: tuple[int | str, ...] = ()
+
+    def of(self, *values: int | str) -> "Event":
+        """This event with the blanks of its template filled in."""
+        return Event(self.id, self.template, self.rule, self.secret, values)
+
+    @property
+    def text(self) -> str:
+        return self.template.format(*self.values)
+
+
+class End(Struct, frozen=True, cache_hash=True):
+    """How an attempt ends. A deceived character is shown the `believed` ending in its place."""
+
+    id: str
+    text: str
+    rule: str
+    succeeded: bool = False
+    consequences: tuple[Consequence, ...] = ()
+    believed: "End | None" = None
+
+
+class Move(Struct, frozen=True, gc=False):
+    """A transition, with the time it takes. Its consequences are plain for all to see."""
+
+    to: State | End
+    seconds: int = 0
+    events: tuple[Event, ...] = ()
+    consequences: tuple[Consequence, ...] = ()
+
+
+class Action(Struct, frozen=True):
+    """One of the things on offer in a choice. `detail` says what it does and what it costs."""
+
+    id: str
+    label: str
+    detail: str = ""
+
+
+class Roll(Struct, frozen=True):
+    """Dice decide. `may_stop` marks the start of a new check, where a player may give up."""
+
+    check: Check
+    then: Callable[[Result], Move]
+    may_stop: bool = False
+
+
+class Choice(Struct, frozen=True):
+    """Someone decides, among `offers` in order of preference."""
+
+    prompt: str
+    offers: Sequence[tuple[Action, Move]]
+    may_stop: bool = False
+    by: Literal["player", "gm"] = "player"
+
+
+Step = Roll | Choice | End
+
+GAVE_UP = End("gave-up", "The work is given up; progress so far is kept.", "Giving up")
+OUT_OF_TIME = End("out-of-time", "Time runs out before the work is done.", "Deadline")
+GIVE_UP = Action("give-up", "Give up", "Stop here; progress is kept.")
+
+
+def tallies(consequences: Iterable[Consequence]) -> dict[str, int]:
+    """The consequences that have a cost, added up by kind."""
+    totals: dict[str, int] = {}
+    for consequence in consequences:
+        if tally := consequence.tally:
+            totals[tally[0]] = totals.get(tally[0], 0) + tally[1]
+    return totals

@@ -1,0 +1,126 @@
+"""A task: one thing that a ruleset lets a character try, with the numbers filled in."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from latchwork.core.consequences import MISHAPS, Consequence
+from latchwork.core.errors import BadInput
+from latchwork.core.kinds import Whole
+from latchwork.core.options import Declared, Settings
+from latchwork.core.steps import State, Step, tallies
+from latchwork.core.text import match_name
+
+S = TypeVar("S", bound=State)
+
+MISHAP_COST = 1000
+
+
+class Goal(NamedTuple):
+    """Success, with none of the tallies in `forbids` on the way."""
+
+    id: str
+    label: str
+    forbids: tuple[str, ...] = ()
+
+    def spoiled_by(self, consequences: Iterable[Consequence]) -> bool:
+        for consequence in consequences:
+            tally = consequence.tally
+            if tally and tally[0] in self.forbids:
+                return True
+        return False
+
+
+SUCCESS = Goal("success", "Success")
+
+
+class Gauge(NamedTuple):
+    """One measure of progress. With a `limit` it can be drawn as pips."""
+
+    label: str
+    value: int
+    limit: int | None = None
+    bad: bool = False
+
+
+class Task(Declared, Generic[S], frozen=True, kw_only=True, dict=True):
+    """Subclasses declare their options as fields and write the rule as `start` and `step`."""
+
+    name: ClassVar[str]
+    """`ruleset task`, as typed on the command line."""
+    summary: ClassVar[str]
+    example: ClassVar[Mapping[str, object]] = {}
+    """Options that make a typical question, for forms to start from."""
+    goals: ClassVar[tuple[Goal, ...]] = (SUCCESS,)
+    action_ids: ClassVar[tuple[str, ...]] = ()
+    """Every action that a player can be offered."""
+    cost_weights: ClassVar[Mapping[str, int]] = {MISHAPS: MISHAP_COST}
+    """What one of each tally adds to the cost, which breaks ties between equal chances."""
+    hides_dc: ClassVar[bool] = True
+    """Whether odds and advice would tell a player something that only the GM knows."""
+    rolls_dice: ClassVar[bool] = True
+
+    rules: Settings = Settings()
+    modifier: Annotated[int, Whole("The GM's situational modifier to each check.", -50, 50)] = 0
+
+    def start(self) -> S:
+        raise NotImplementedError
+
+    def step(self, state: S) -> Step:
+        """What comes next. Pure: it draws no random number, prints nothing, stores nothing."""
+        raise NotImplementedError
+
+    def permit(self) -> None:
+        """Raise `Forbidden`, naming the rule, if this character may not begin a check."""
+
+    def progress(self, state: S) -> tuple[Gauge, ...]:
+        return ()
+
+    def believed(self, state: S) -> S:
+        """What the character takes the state to be. One who is mistaken must be unable to win."""
+        return state
+
+    def simplified(self, state: S) -> S:
+        """A state with the same future, which lets the solver treat many states as one."""
+        return state
+
+    def resumed(self, state: S) -> S:
+        """A state saved earlier, with its resources taken afresh from this task's options."""
+        return state
+
+    def restarted(self, last: S) -> S:
+        """Where a new attempt begins, after one that ended in the step from `last`."""
+        return self.start()
+
+    @classmethod
+    def goal(cls, name: str) -> Goal:
+        goals = {goal.id: goal for goal in cls.goals}
+        return goals.get(name) or goals[match_name(name, goals, f"a goal of {cls.name}")]
+
+    @classmethod
+    def cost_of(cls, consequences: Iterable[Consequence]) -> int:
+        weights = cls.cost_weights
+        return sum(weights.get(name, 0) * count for name, count in tallies(consequences).items())
+
+    def dump_state(self, state: S) -> dict[str, Any]:
+        """A state as plain values for JSON."""
+        return dict(msgspec.to_builtins(state))
+
+    def load_state(self, saved: Mapping[str, Any]) -> S:
+        try:
+            return msgspec.convert(saved, type(self.start()))
+        except msgspec.ValidationError as error:
+            raise BadInput(f"That is not a state of {self.name}: {error}.") from None
+
+
+AnyTask = Task[Any]
+
+
+class Ruleset(NamedTuple):
+    """A game: its tasks, and its house rules with their defaults."""
+
+    name: str
+    title: str
+    tasks: tuple[type[AnyTask], ...]
+    settings: Settings = Settings()
