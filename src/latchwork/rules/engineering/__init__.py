@@ -1,0 +1,43 @@
+"""Engineering: eight tasks on one d20 skill."""
+
+from latchwork.core.task import Ruleset
+from latchwork.rules.engineering.arm import EngineeringArm
+from latchwork.rules.engineering.craft import EngineeringCraft
+from latchwork.rules.engineering.disable import EngineeringDisable
+from latchwork.rules.engineering.react import EngineeringReact
+from latchwork.rules.engineering.repair import EngineeringRepair
+from latchwork.rules.engineering.settings import EngineeringRules
+from latchwork.rules.engineering.study import (
+    EngineeringAssess,
+    EngineeringIdentifyCreature,
+    EngineeringIdentifyTechnology,
+)
+
+__all__ = [
+    "RULESET",
+    "EngineeringArm",
+    "EngineeringAssess",
+    "EngineeringCraft",
+    "EngineeringDisable",
+    "EngineeringIdentifyCreature",
+    "EngineeringIdentifyTechnology",
+    "EngineeringReact",
+    "EngineeringRepair",
+    "EngineeringRules",
+]
+
+RULESET = Ruleset(
+    "engineering",
+    "Engineering",
+    (
+        EngineeringDisable,
+        EngineeringArm,
+        EngineeringRepair,
+        EngineeringReact,
+        EngineeringAssess,
+        EngineeringIdentifyTechnology,
+        EngineeringIdentifyCreature,
+        EngineeringCraft,
+    ),
+    EngineeringRules(),
+)

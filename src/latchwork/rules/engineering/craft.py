@@ -1,0 +1,63 @@
+"""Crafting an item: no check, only ranks, UPBs and time."""
+
+from typing import Annotated, ClassVar
+
+from latchwork.core.consequences import Crafted, Spent
+from latchwork.core.durations import format_duration
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.kinds import OneOf, Whole
+from latchwork.core.steps import Action, Choice, End, Move, Step
+from latchwork.rules.engineering.repair import MOST_UPBS
+from latchwork.rules.engineering.skill import Engineering, Ready
+
+SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
+_SPARE_RANKS_TO_HALVE = (5, 10)
+
+_CRAFTED = End("crafted", "The item is made.", "Craft Tech Item", True, (Crafted(),))
+
+
+class EngineeringCraft(Engineering[Ready], frozen=True, kw_only=True):
+    name = "engineering craft"
+    summary = "Make a technological item or a computer."
+    example: ClassVar = {"ranks": 6, "level": 1, "price": 250}
+    action_ids = ("craft",)
+    cost_weights: ClassVar = {"upbs": 1}
+    hides_dc = False
+    rolls_dice = False
+
+    bonus: Annotated[int, Whole("The Engineering modifier; crafting makes no check.", -20, 100)] = 0
+    level: Annotated[int | None, Whole("The item level.", 0, 30, ask=True)] = None
+    tier: Annotated[int | None, Whole("The tier, if it is a computer.", 0, 15)] = None
+    price: Annotated[int, Whole("The item's price, paid in UPBs.", 0, MOST_UPBS, ask=True)]
+    upbs: Annotated[int | None, Whole("UPBs to spend (no limit if absent).", 0, MOST_UPBS)] = None
+    size: Annotated[str, OneOf("The item's size.", SIZES)] = "medium"
+
+    def validate(self) -> None:
+        if (self.level is None) == (self.tier is None):
+            raise BadInput(
+                "Crafting needs an item's `level` or a computer's `tier`; give just one."
+            )
+
+    def permit(self) -> None:
+        super().permit()
+        if self.ranks < self._ranks_needed:
+            raise Forbidden(f"Crafting this needs `ranks` of {self._ranks_needed} or more.")
+        if self.upbs is not None and self.upbs < self.price:
+            raise Forbidden(f"Crafting this costs {self.price} UPBs, and `upbs` is {self.upbs}.")
+
+    def start(self) -> Ready:
+        return Ready()
+
+    def step(self, state: Ready) -> Step:
+        spare = self.ranks - self._ranks_needed
+        halvings = sum(spare >= ranks for ranks in _SPARE_RANKS_TO_HALVE)
+        doublings = max(0, SIZES.index(self.size) - SIZES.index("medium"))
+        seconds = self.rules.craft_time * 2**doublings // 2**halvings
+        detail = f"Takes {format_duration(seconds)} and {self.price} UPBs."
+        paid = (Spent("upbs", self.price),) if self.price else ()
+        offer = (Action("craft", "Craft it", detail), Move(_CRAFTED, seconds, (), paid))
+        return Choice("No check is needed", [offer], True)
+
+    @property
+    def _ranks_needed(self) -> int:
+        return (self.level or 0) if self.tier is None else 2 * self.tier

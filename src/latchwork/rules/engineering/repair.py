@@ -1,0 +1,168 @@
+"""Repairing an item, try by try, up to its full Hit Points."""
+
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import Annotated, ClassVar
+
+from latchwork.core.checks import Check, Result, amount_roll
+from latchwork.core.consequences import HitPoints, Spent
+from latchwork.core.durations import MINUTE
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.kinds import Flag, OneOf, Whole
+from latchwork.core.steps import End, Event, Move, Roll, State, Step
+from latchwork.core.task import Gauge
+from latchwork.rules.engineering.settings import RepairChart, RepairRow
+from latchwork.rules.engineering.skill import (
+    BAD_MISS,
+    NEAR_MISS,
+    SUCCESS,
+    Engineering,
+    Method,
+    by_miss,
+)
+
+MOST_HIT_POINTS = 1000
+MOST_UPBS = 1_000_000_000
+_RULE = "Repair Item"
+
+
+class Work(State, frozen=True):
+    """`upbs` is `None` where there is no limit. `botched` means that damage is owed."""
+
+    hp: int
+    upbs: int | None
+    method: Method | None = None
+    botched: bool = False
+
+
+_RESTORED = (Event("restored", "The check's total is restored as Hit Points.", _RULE),)
+_NOTHING = (Event("no-progress", "No progress.", _RULE),)
+_BOTCHED = (Event("botched", "The work does more harm.", _RULE),)
+_HARMED = (Event("harmed", "The harm cannot take its last Hit Point.", _RULE),)
+_REPAIRED = End("repaired", "The item is fully repaired.", _RULE, True)
+_NO_UPBS = End("out-of-upbs", "The item is broken, and the UPBs will not pay for a try.", _RULE)
+
+
+class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
+    name = "engineering repair"
+    summary = "Bring a damaged item back to full Hit Points."
+    example: ClassVar = {"bonus": 8, "ranks": 4, "dc": 20, "hp": 8, "max_hp": 40, "upbs": 40}
+    cost_weights: ClassVar = {"upbs": 1}
+
+    hp: Annotated[int, Whole("The item's Hit Points now.", 0, MOST_HIT_POINTS, ask=True)]
+    max_hp: Annotated[int, Whole("Its full Hit Points.", 1, MOST_HIT_POINTS, ask=True)]
+    chart: Annotated[
+        str | None, OneOf("A chart entry, for the DC and time.", RepairChart.entry_names())
+    ] = None
+    dc: Annotated[int | None, Whole("The DC (the chart's if absent).", 0, 100, ask=True)] = None
+    minutes: Annotated[
+        int | None, Whole("Minutes for each try (the chart's, or 10, if absent).", 1, 10_000)
+    ] = None
+    level: Annotated[int, Whole("The item level.", 0, 30)] = 1
+    upbs: Annotated[int | None, Whole("UPBs to spend (no limit if absent).", 0, MOST_UPBS)] = None
+    crafted: Annotated[bool, Flag("This character made the item.")] = False
+    out_of_reach: Annotated[bool, Flag("The character cannot get at the item.")] = False
+
+    def validate(self) -> None:
+        if self.hp > self.max_hp:
+            raise BadInput(f"`hp` cannot be above `max_hp`; lower it to {self.max_hp} or less.")
+        if self.dc is None and self.chart is None:
+            raise BadInput(f"{self.name} needs a value for `dc` or `chart`.")
+
+    def permit(self) -> None:
+        super().permit()
+        if not self.hp:
+            raise Forbidden(
+                "An item with `hp` of 0 is destroyed, and Engineering cannot repair it."
+            )
+        if self.out_of_reach:
+            raise Forbidden("An item can be repaired only by someone who can get at it.")
+
+    def start(self) -> Work:
+        return Work(self.hp, self.upbs)
+
+    def resumed(self, state: Work) -> Work:
+        return Work(self.hp, self.upbs, state.method, state.botched)
+
+    def progress(self, state: Work) -> tuple[Gauge, ...]:
+        gauges = [Gauge("Hit Points", state.hp, self.max_hp)]
+        if state.hp <= self._broken_up_to:
+            gauges.append(Gauge("Broken: UPBs a try", self._price, bad=True))
+        if state.upbs is not None:
+            gauges.append(Gauge("UPBs", state.upbs))
+        return tuple(gauges)
+
+    def step(self, state: Work) -> Step:
+        if state.botched:
+            return Roll(self._damage, partial(self._harm, state))
+        if state.hp >= self.max_hp:
+            return _REPAIRED
+        upbs, paid = state.upbs, self._payment if state.hp <= self._broken_up_to else ()
+        if paid and upbs is not None:
+            if upbs < self._price:
+                return _NO_UPBS
+            upbs -= self._price
+        method = self.method_of(state.method)
+        if method is None:
+            return self.choose_method(partial(Work, state.hp, state.upbs))
+        return Roll(self._checks[method], partial(self._settle, state.hp, upbs, paid), True)
+
+    def _settle(self, hp: int, upbs: int | None, paid: tuple[Spent, ...], result: Result) -> Move:
+        if result.amount:
+            return self._restore(min(hp + result.amount, self.max_hp), upbs, paid)
+        if result == BAD_MISS:
+            return Move(Work(hp, upbs, None, True), self._seconds, _BOTCHED, paid)
+        return Move(Work(hp, upbs), self._seconds, _NOTHING, paid)
+
+    @cached_property
+    def _restore(self) -> Callable[[int, int | None, tuple[Spent, ...]], Move]:
+        # Some twenty rolls from twenty states all arrive at the same Hit Points.
+        seconds = self._seconds
+        return cache(
+            lambda hp, upbs, paid: Move(Work(hp, upbs), seconds, _RESTORED, (*paid, HitPoints(hp)))
+        )
+
+    def _harm(self, work: Work, damage: Result) -> Move:
+        hp = max(1, work.hp - damage.amount) if work.hp else 0
+        events = _HARMED if damage.amount >= work.hp else ()
+        return Move(Work(hp, work.upbs), 0, events, (HitPoints(hp),))
+
+    @cached_property
+    def _checks(self) -> dict[Method, Check]:
+        dc = self._row.dc_at(self.level) if self.dc is None else self.dc
+        by_margin = by_miss(dc, self.rules.botch_margin)
+
+        def grade(natural: int, total: int) -> Result:
+            result = by_margin(natural, total)
+            return Result(SUCCESS.tier, total) if result == SUCCESS else result
+
+        # A success cannot just be named: its total is the Hit Points restored.
+        tiers = (BAD_MISS.tier, NEAR_MISS.tier)
+        methods: tuple[Method, ...] = ("roll", "take-10")
+        return {method: self.check(method, dc, grade, tiers) for method in methods}
+
+    @cached_property
+    def _damage(self) -> Check:
+        return amount_roll("Damage to the item", self.rules.botch_damage)
+
+    @cached_property
+    def _row(self) -> RepairRow:
+        row: RepairRow = self.rules.repair.entry(self.chart or "simple")
+        return row
+
+    @cached_property
+    def _seconds(self) -> int:
+        seconds = self._row.time if self.minutes is None else self.minutes * MINUTE
+        return max(1, seconds // 2) if self.crafted else seconds
+
+    @cached_property
+    def _broken_up_to(self) -> int:
+        return int(self.max_hp * self.rules.broken_at)
+
+    @cached_property
+    def _price(self) -> int:
+        return self.rules.upbs_per_level * self.level
+
+    @cached_property
+    def _payment(self) -> tuple[Spent, ...]:
+        return (Spent("upbs", self._price),) if self._price else ()

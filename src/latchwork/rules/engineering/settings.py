@@ -1,0 +1,127 @@
+"""Engineering's constants and charts, all open to house rules."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from latchwork.core.dice import Dice
+from latchwork.core.durations import HOUR, MINUTE, ROUND
+from latchwork.core.kinds import DiceNotation, Duration, Flag, OneOf, Ratio, Whole
+from latchwork.core.options import Chart, Settings
+
+DEVICE_TIMES = ("2d4", "1d4", "1")
+_PER_LEVEL = Fraction(3, 2)
+
+
+def _dc(help: str) -> Whole:
+    return Whole(help, 0, 100)
+
+
+def _shift(help: str) -> Whole:
+    return Whole(help, -50, 50)
+
+
+class ChartRow(Settings, frozen=True, kw_only=True):
+    dc: Annotated[int, _dc("The base DC.")] = 10
+    dc_per_level: Annotated[Fraction, Ratio("Added for each item level.", 10)] = Fraction(0)
+
+    def dc_at(self, level: int) -> int:
+        return self.dc + int(self.dc_per_level * level)
+
+
+class DisableRow(ChartRow, frozen=True, kw_only=True):
+    rounds: Annotated[str, OneOf("Rounds for each check.", DEVICE_TIMES)] = "1"
+
+
+class DisableChart(Settings, frozen=True, kw_only=True):
+    simple: Annotated[DisableRow, Chart("A simple device.")] = DisableRow(dc=10)
+    tricky: Annotated[DisableRow, Chart("A tricky device.")] = DisableRow(dc=15, rounds="1d4")
+    difficult: Annotated[DisableRow, Chart("A difficult device, such as a trap.")] = DisableRow(
+        dc=20, rounds="2d4"
+    )
+    complex: Annotated[DisableRow, Chart("A complex device, such as an explosive.")] = DisableRow(
+        dc=25, rounds="2d4"
+    )
+    equipment: Annotated[DisableRow, Chart("Equipment.")] = DisableRow(
+        dc=15, dc_per_level=_PER_LEVEL, rounds="2d4"
+    )
+    simple_lock: Annotated[DisableRow, Chart("A simple lock.")] = DisableRow(dc=20)
+    average_lock: Annotated[DisableRow, Chart("An average lock.")] = DisableRow(dc=25)
+    good_lock: Annotated[DisableRow, Chart("A good lock.")] = DisableRow(dc=30)
+    superior_lock: Annotated[DisableRow, Chart("A superior lock.")] = DisableRow(dc=40)
+
+
+class RepairRow(ChartRow, frozen=True, kw_only=True):
+    time: Annotated[int, Duration("The time of each try.")] = 10 * MINUTE
+
+
+class RepairChart(Settings, frozen=True, kw_only=True):
+    simple: Annotated[RepairRow, Chart("A simple object.")] = RepairRow(dc=15)
+    complex: Annotated[RepairRow, Chart("A complex object.")] = RepairRow(dc=20, time=30 * MINUTE)
+    equipment: Annotated[RepairRow, Chart("Equipment.")] = RepairRow(
+        dc=15, dc_per_level=_PER_LEVEL, time=HOUR
+    )
+
+
+class AssessChart(Settings, frozen=True, kw_only=True):
+    stability: Annotated[int, _dc("The DC to judge stability.")] = 15
+    weak_point: Annotated[int, _dc("The DC to find a weak point.")] = 20
+    simple: Annotated[int, _shift("Added for a simple structure.")] = -5
+    complex: Annotated[int, _shift("Added for a complex structure.")] = 5
+    obvious: Annotated[int, _shift("Added for obvious damage.")] = -5
+    slight: Annotated[int, _shift("Added for slight but consequential damage.")] = 5
+    sabotaged: Annotated[int, _shift("Added for sabotage.")] = 10
+
+
+class TechnologyChart(Settings, frozen=True, kw_only=True):
+    common: Annotated[int, _dc("The base DC for common technology.")] = 5
+    less_common: Annotated[int, _dc("The base DC for less common technology.")] = 10
+    rare: Annotated[int, _dc("The base DC for rare technology.")] = 15
+    alien: Annotated[int, _dc("The base DC for alien technology.")] = 15
+    dc_per_level: Annotated[Fraction, Ratio("Added for each item level.", 10)] = _PER_LEVEL
+
+
+class CreatureChart(Settings, frozen=True, kw_only=True):
+    very_common: Annotated[int, _dc("The base DC for a very common construct.")] = 5
+    average: Annotated[int, _dc("The base DC for an average construct.")] = 10
+    rare: Annotated[int, _dc("The base DC for a rare construct.")] = 15
+    dc_per_cr: Annotated[Fraction, Ratio("Added for each point of CR.", 10)] = _PER_LEVEL
+    margin_per_fact: Annotated[
+        int, Whole("How far over the DC earns each further fact.", 1, 50)
+    ] = 5
+
+
+class EngineeringRules(Settings, frozen=True, kw_only=True):
+    kit_penalty: Annotated[int, Whole("What working without a kit takes off.", 0, 20)] = 2
+    aid_bonus: Annotated[int, Whole("What each helping ally adds.", 0, 20)] = 2
+    bad_miss: Annotated[int, Whole("The miss at which disabling or arming goes wrong.", 1, 100)] = 5
+    bad_miss_jams_lock: Annotated[
+        bool, Flag("A bad miss jams a lock, where otherwise work can go on.", assumed=True)
+    ] = False
+    rig_dc: Annotated[int, Whole("Added to the DC for rigging a delay.", 0, 50)] = 5
+    no_trace_dc: Annotated[int, Whole("Added to the DC for leaving no trace.", 0, 50)] = 5
+    quick_ranks: Annotated[int, Whole("The ranks that unlock quick disarming.", 1, 30)] = 5
+    quick_penalty: Annotated[int, Whole("The penalty for each step of speed.", 0, 50)] = 5
+    magic_ranks: Annotated[int, Whole("The ranks that unlock magical traps.", 1, 30)] = 10
+    magic_penalty: Annotated[int, Whole("Their penalty without trapfinding.", 0, 50)] = 10
+    react_ranks: Annotated[int, Whole("The ranks that unlock reacting to a trap.", 1, 30)] = 15
+    react_margin: Annotated[int, Whole("How far over the DC avoids all damage.", 1, 100)] = 10
+    master_ranks: Annotated[int, Whole("The ranks for the last unlock.", 1, 30)] = 20
+    allies_penalty: Annotated[int, Whole("The penalty for shielding allies.", 0, 50)] = 20
+    arm_dc: Annotated[int, _dc("The usual DC to arm an explosive.")] = 10
+    arm_time: Annotated[int, Duration("The time of each try at arming.")] = MINUTE
+    botch_margin: Annotated[int, Whole("The miss at which a repair does harm.", 1, 100)] = 10
+    botch_damage: Annotated[Dice, DiceNotation("The harm that it does.")] = Dice(1, 4)
+    broken_at: Annotated[
+        Fraction,
+        Ratio("An item is broken at this share of its Hit Points, or less.", 1, assumed=True),
+    ] = Fraction(1, 2)
+    upbs_per_level: Annotated[
+        int, Whole("UPBs a try, for each level of a broken item.", 0, 1000)
+    ] = 10
+    identify_time: Annotated[int, Duration("The time to identify something.")] = ROUND
+    craft_time: Annotated[int, Duration("The base time to craft an item.")] = 4 * HOUR
+    disable: Annotated[DisableChart, Chart("Disabling, by device.")] = DisableChart()
+    repair: Annotated[RepairChart, Chart("Repairing, by object.")] = RepairChart()
+    assess: Annotated[AssessChart, Chart("Assessing a structure.")] = AssessChart()
+    technology: Annotated[TechnologyChart, Chart("Identifying technology.")] = TechnologyChart()
+    creature: Annotated[CreatureChart, Chart("Identifying a construct.")] = CreatureChart()

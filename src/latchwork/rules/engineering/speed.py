@@ -1,0 +1,36 @@
+"""The ladder of speeds for disabling a device, and how actions fit into a round."""
+
+from typing import NamedTuple
+
+from latchwork.core.checks import Check, amount_roll
+from latchwork.core.dice import Dice
+from latchwork.core.durations import ROUND
+
+SLOTS = 3
+SLOT_SECONDS = ROUND // SLOTS
+
+
+class Speed(NamedTuple):
+    """Rolled `rounds`, one whole round, or an action that may start as late as `last_slot`."""
+
+    id: str
+    label: str
+    rounds: Check | None = None
+    last_slot: int | None = None
+
+    def timing(self, slot: int, rounds: int = 1) -> tuple[int, int]:
+        """The seconds taken, waiting included, from `slot` of a round, and the slot after."""
+        if self.last_slot is None:
+            return (-slot % SLOTS) * SLOT_SECONDS + rounds * ROUND, 0
+        wait = 0 if slot <= self.last_slot else SLOTS - slot
+        return (wait + 1) * SLOT_SECONDS, (slot + wait + 1) % SLOTS
+
+
+LADDER = (
+    Speed("2d4-rounds", "2d4 rounds", rounds=amount_roll("Rounds of work", Dice(2, 4))),
+    Speed("1d4-rounds", "1d4 rounds", rounds=amount_roll("Rounds of work", Dice(1, 4))),
+    Speed("1-round", "1 round"),
+    Speed("standard-action", "A standard action", last_slot=0),
+    Speed("move-action", "A move action", last_slot=1),
+    Speed("swift-action", "A swift action", last_slot=2),
+)

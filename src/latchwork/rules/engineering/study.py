@@ -1,0 +1,188 @@
+"""The tasks that learn something from one check: assessing and identifying."""
+
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Annotated, ClassVar
+
+from latchwork.core.checks import Result
+from latchwork.core.consequences import Learned
+from latchwork.core.durations import MINUTE
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.kinds import Flag, OneOf, Ratio, Whole
+from latchwork.core.steps import Action, Choice, End, Move, Roll, Step
+from latchwork.rules.engineering.skill import (
+    ROLL,
+    SUCCESS,
+    TAKE_10,
+    TAKE_20,
+    Engineering,
+    Method,
+    Ready,
+)
+
+_FAILURE = Result("failure")
+_RECOGNISE = Action("recognise", "Look it over", "A simple, common item needs no check.")
+
+
+class Study(Engineering[Ready], frozen=True, kw_only=True):
+    action_ids: ClassVar[tuple[str, ...]] = (ROLL.id, TAKE_10.id, TAKE_20.id)
+    rule: ClassVar[str]
+    tiers: ClassVar[tuple[str, ...]] = (_FAILURE.tier, SUCCESS.tier)
+
+    dc: Annotated[int | None, Whole("The base DC (the chart's if absent).", 0, 100)] = None
+
+    def _dc(self) -> int:
+        raise NotImplementedError
+
+    def _seconds(self) -> int:
+        raise NotImplementedError
+
+    def _may_take_20(self) -> bool:
+        raise NotImplementedError
+
+    def _finding(self) -> str:
+        raise NotImplementedError
+
+    def _extra_facts(self, margin: int) -> int:
+        return 0
+
+    @cached_property
+    def methods(self) -> tuple[Method, ...]:
+        if self.in_combat:
+            return ("roll",)
+        return ("roll", "take-10", "take-20") if self._may_take_20() else ("roll", "take-10")
+
+    def start(self) -> Ready:
+        return Ready()
+
+    def step(self, state: Ready) -> Step:
+        method = self.method_of(state.method)
+        if method is None:
+            return self.choose_method(Ready)
+        check = self.check(method, self._dc(), self._grade, self.tiers)
+        return Roll(check, partial(self._settle, method), True)
+
+    def _grade(self, _: int, total: int) -> Result:
+        margin = total - self._dc()
+        return _FAILURE if margin < 0 else Result(SUCCESS.tier, self._extra_facts(margin))
+
+    def _settle(self, method: Method, result: Result) -> Move:
+        seconds = self._seconds() * (20 if method == "take-20" else 1)
+        if result == _FAILURE:
+            return Move(End("nothing-learned", "Nothing is learned.", self.rule), seconds)
+        learned = (Learned(1 + result.amount),)
+        return Move(End("learned", self._finding(), self.rule, True, learned), seconds)
+
+
+class EngineeringAssess(Study, frozen=True, kw_only=True):
+    name = "engineering assess"
+    summary = "Judge a structure's stability, or find its weak point."
+    example: ClassVar = {"bonus": 6, "ranks": 2, "question": "weak-point", "in_combat": True}
+    rule = "Assess Stability"
+
+    question: Annotated[str, OneOf("What to find out.", ("stability", "weak-point"), ask=True)] = (
+        "stability"
+    )
+    structure: Annotated[
+        str | None, OneOf("If the structure is out of the ordinary.", ("simple", "complex"))
+    ] = None
+    damage: Annotated[
+        str | None, OneOf("Damage: obvious, or slight but consequential.", ("obvious", "slight"))
+    ] = None
+    sabotaged: Annotated[bool, Flag("The structure has been sabotaged.")] = False
+    minutes: Annotated[int, Whole("Minutes that it takes.", 1, 10_000)] = 1
+
+    def _dc(self) -> int:
+        chart = self.rules.assess
+        base: int = chart.entry(self.question) if self.dc is None else self.dc
+        shifts: list[int] = [chart.entry(name) for name in (self.structure, self.damage) if name]
+        return base + sum(shifts) + chart.sabotaged * self.sabotaged
+
+    def _seconds(self) -> int:
+        return self.minutes * MINUTE
+
+    def _may_take_20(self) -> bool:
+        return True
+
+    def _finding(self) -> str:
+        return (
+            "Its stability is known." if self.question == "stability" else "A weak point is found."
+        )
+
+
+class Identify(Study, frozen=True, kw_only=True):
+    research: Annotated[bool, Flag("There is a means of research, which allows taking 20.")] = False
+
+    def _seconds(self) -> int:
+        return self.rules.identify_time
+
+    def _may_take_20(self) -> bool:
+        return self.research
+
+
+class EngineeringIdentifyTechnology(Identify, frozen=True, kw_only=True):
+    name = "engineering identify-technology"
+    summary = "Work out what a piece of technology is and does."
+    example: ClassVar = {"bonus": 8, "ranks": 3, "rarity": "rare", "level": 4}
+    action_ids = (*Study.action_ids, _RECOGNISE.id)
+    rule = "Identify Technology"
+
+    rarity: Annotated[
+        str,
+        OneOf(
+            "How rare it is; a simple common item needs no check.",
+            ("simple", "common", "less-common", "rare", "alien"),
+            ask=True,
+        ),
+    ] = "common"
+    level: Annotated[int, Whole("The item level.", 0, 30, ask=True)] = 1
+
+    def validate(self) -> None:
+        if self.rarity == "simple" and self.dc is not None:
+            raise BadInput("A simple item needs no check; drop `dc` or change `rarity`.")
+
+    def step(self, state: Ready) -> Step:
+        if self.rarity == "simple":
+            return Choice("No check is needed", [(_RECOGNISE, self._settle("roll", SUCCESS))], True)
+        return super().step(state)
+
+    def _dc(self) -> int:
+        chart = self.rules.technology
+        charted: int = chart.entry(self.rarity) + int(chart.dc_per_level * self.level)
+        return charted if self.dc is None else self.dc
+
+    def _finding(self) -> str:
+        return "Its properties and uses are known."
+
+
+class EngineeringIdentifyCreature(Identify, frozen=True, kw_only=True):
+    name = "engineering identify-creature"
+    summary = "Recall facts about a robot or other technological construct."
+    example: ClassVar = {"bonus": 8, "ranks": 3, "rarity": "rare", "cr": 4}
+    rule = "Identify Creature"
+    # A success cannot just be named: its margin decides the number of facts.
+    tiers = (_FAILURE.tier,)
+
+    rarity: Annotated[
+        str, OneOf("How rare it is.", ("very-common", "average", "rare"), ask=True)
+    ] = "average"
+    cr: Annotated[Fraction, Ratio("Its Challenge Rating, such as 3 or 1/2.", 30, ask=True)] = (
+        Fraction(1)
+    )
+    not_technological: Annotated[bool, Flag("It is not a technological construct.")] = False
+
+    def permit(self) -> None:
+        super().permit()
+        if self.not_technological:
+            raise Forbidden("Engineering identifies only constructs of the technological subtype.")
+
+    def _dc(self) -> int:
+        chart = self.rules.creature
+        charted: int = chart.entry(self.rarity) + int(chart.dc_per_cr * self.cr)
+        return charted if self.dc is None else self.dc
+
+    def _extra_facts(self, margin: int) -> int:
+        return margin // self.rules.creature.margin_per_fact
+
+    def _finding(self) -> str:
+        return "The construct is identified."
