@@ -1,0 +1,1 @@
+"""Exact odds and best play for any task. Nothing here names a game."""

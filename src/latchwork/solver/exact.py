@@ -1,0 +1,84 @@
+"""Exact values for every node, as whole numbers over one shared denominator.
+
+Adding fractions one by one spends nearly all its time on greatest common divisors of long numbers.
+Over a shared denominator a roll is a few short-by-long products instead. The denominator grows
+only when a value needs it to, and older values catch up when they are next read.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, NamedTuple
+
+# GMP is several times faster on long numbers, but takes longer to import than a usual solve.
+_GMP_FROM_BITS = 2000
+# Python refuses to print a whole number of over 4300 digits.
+_PRINTABLE_BITS = 14_000
+
+
+class Values:
+    """`numerators[node] / over[node]` is a node's value; `scale` is the newest denominator."""
+
+    def __init__(self, size: int) -> None:
+        self.scale = 1
+        self.numerators = [0] * size
+        self.over = [self.scale] * size
+        self.gcd: Callable[..., int] = math.gcd
+        self._growth_since: dict[int, int] = {}
+
+    def current(self, node: int) -> int:
+        """The node's value times `scale`."""
+        numerator, over = self.numerators[node], self.over[node]
+        if over is not self.scale:
+            growth = self._growth_since.get(id(over))
+            if growth is None:
+                growth = self._growth_since[id(over)] = self.scale // over
+            numerator = self.numerators[node] = numerator * growth
+            self.over[node] = self.scale
+        return numerator
+
+    def grow(self, factor: int) -> int:
+        self._growth_since = {id(self.scale): factor}
+        self.scale *= factor
+        if self.gcd is math.gcd and self.scale.bit_length() > _GMP_FROM_BITS:
+            self.use_gmp()
+        return self.scale
+
+    def use_gmp(self) -> None:
+        """Every divisor from here on is GMP's, and so is each number that one of them touches."""
+        import gmpy2
+
+        self.gcd = gmpy2.gcd
+
+    def fraction(self, node: int) -> Fraction:
+        return self.ratio(self.numerators[node], self.over[node])
+
+    def ratio(self, numerator: int, denominator: int) -> Fraction:
+        common = self.gcd(numerator, denominator)
+        reduced: Any = _Reduced(int(numerator // common), int(denominator // common))
+        long = max(map(int.bit_length, reduced)) > _PRINTABLE_BITS
+        return LongFraction(reduced) if long else Fraction(reduced)
+
+
+@Rational.register
+class _Reduced(NamedTuple):
+    """`Fraction` takes a `Rational` on trust, where it would reduce two numbers all over again."""
+
+    numerator: int
+    denominator: int
+
+
+class LongFraction(Fraction):
+    """A fraction that still prints although it has more digits than Python allows."""
+
+    def _digits(self) -> tuple[str, str]:
+        from gmpy2 import mpz
+
+        return str(mpz(self.numerator)), str(mpz(self.denominator))
+
+    def __str__(self) -> str:
+        return "/".join(self._digits())
+
+    def __repr__(self) -> str:
+        return f"Fraction({', '.join(self._digits())})"
