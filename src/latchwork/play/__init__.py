@@ -1,0 +1,1 @@
+"""An attempt in progress. Nothing here names a game."""

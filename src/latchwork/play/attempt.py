@@ -1,0 +1,222 @@
+"""One character's attempt at one task, walked step by step with dice."""
+
+from collections import Counter
+from collections.abc import Iterable
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from latchwork.core.consequences import Consequence
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.steps import (
+    GAVE_UP,
+    GIVE_UP,
+    OUT_OF_TIME,
+    Action,
+    Choice,
+    End,
+    Move,
+    Roll,
+    State,
+    Step,
+)
+from latchwork.core.task import AnyTask, Gauge
+from latchwork.core.text import match_name, quoted
+from latchwork.play.entries import Entry, Rolled
+from latchwork.play.rolling import Answer, DieSource, make_check
+from latchwork.solver.advisor import Advisor
+from latchwork.solver.budget import DEFAULT_BUDGET, Budget
+from latchwork.solver.plan import Advice
+from latchwork.solver.question import Question, meets
+
+HABIT_PATIENCE = 20
+"""Play by habit gives up on finding itself in the same place this many times."""
+LONGEST_AUTO_PLAY = 100_000
+
+
+class _Point(NamedTuple):
+    state: State
+    ending: End | None
+    elapsed: int
+    spoiled: bool
+    entries: int
+
+
+class Attempt:
+    """`roll`, `choose` and `give_up` each take one step and return the entries that it added.
+
+    A step that is refused changes nothing. `dice` replaces the seeded generator, for scripts.
+    """
+
+    def __init__(
+        self,
+        task: AnyTask,
+        *,
+        seed: int | None = None,
+        goal: str = "success",
+        within: str | int | None = None,
+        never: Iterable[str] = (),
+        state: State | None = None,
+        dice: DieSource | None = None,
+        budget: Budget = DEFAULT_BUDGET,
+    ) -> None:
+        question = Question(task, goal, within, state, never)
+        if seed is not None and type(seed) is not int:
+            raise BadInput(f"`seed` must be a whole number, not {quoted(seed)}.")
+        self.task = task
+        self.goal = question.goal
+        self.within = question.within
+        self.seed = SystemRandom().getrandbits(48) if seed is None else seed
+        self.log: list[Entry] = []
+        self._never = question.never
+        self._dice = dice or Random(self.seed)
+        self._advisor = Advisor(self.goal.id, self._never, budget)
+        first = task.step(question.state)
+        self._now = _Point(question.state, first if isinstance(first, End) else None, 0, False, 0)
+        self._past: list[_Point] = []
+        self._visits: Counter[State] = Counter()
+
+    @property
+    def state(self) -> State:
+        """The true state. After an ending, it is the last state before it."""
+        return self._now.state
+
+    @property
+    def step(self) -> Step:
+        """What comes next: a `Roll`, a `Choice` or the `End`."""
+        return self._now.ending or self.task.step(self.state)
+
+    @property
+    def ending(self) -> End | None:
+        return self._now.ending
+
+    @property
+    def finished(self) -> bool:
+        return self.ending is not None
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether the task is really done, whatever the character believes."""
+        return self.ending is not None and self.ending.succeeded
+
+    @property
+    def goal_met(self) -> bool:
+        return self.ending is not None and not self._now.spoiled and meets(self.goal, self.ending)
+
+    @property
+    def elapsed(self) -> int:
+        return self._now.elapsed
+
+    @property
+    def seconds_left(self) -> int | None:
+        return None if self.within is None else self.within - self.elapsed
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """What can be chosen now."""
+        step = self.step
+        return tuple(action for action, _ in step.offers) if isinstance(step, Choice) else ()
+
+    @property
+    def may_give_up(self) -> bool:
+        step = self.step
+        return not isinstance(step, End) and step.may_stop
+
+    @property
+    def progress(self) -> tuple[Gauge, ...]:
+        """The progress that the character believes they have made."""
+        return self.task.progress(self.task.believed(self.state))
+
+    @property
+    def consequences(self) -> tuple[Consequence, ...]:
+        return tuple(item for entry in self.log for item in entry.all_consequences)
+
+    def advice(self) -> Advice | None:
+        """What each action is worth. `None` after the end, and beyond the work budget."""
+        if self.finished:
+            return None
+        return self._advisor.advise(self.task, self.state, self.seconds_left, self._now.spoiled)
+
+    def roll(self, dice: Answer = None) -> list[Entry]:
+        """Roll, or give the table's own `dice`, as in `[7, 3]` or `"7 3"`, or name the tier."""
+        step = self._open_step()
+        if not isinstance(step, Roll):
+            raise Forbidden(f"There is nothing to roll now; choose first ({step.prompt}).")
+        result, rolled = make_check(step.check, dice, self._dice)
+        return self._take(step.then(result), rolled, None)
+
+    def choose(self, action: str | Action) -> list[Entry]:
+        step = self._open_step()
+        if not isinstance(step, Choice):
+            raise Forbidden(f"There is nothing to choose now; roll first ({step.check.label}).")
+        offers = {offered.id: (offered, move) for offered, move in step.offers}
+        wanted = action.id if isinstance(action, Action) else action
+        chosen, move = offers[match_name(wanted, offers, "on offer now")]
+        return self._take(move, None, chosen)
+
+    def give_up(self) -> list[Entry]:
+        if not self._open_step().may_stop:
+            raise Forbidden("You can give up only before a new check; settle this one first.")
+        return self._take(Move(GAVE_UP), None, GIVE_UP)
+
+    def undo(self) -> None:
+        """Take back the last `roll`, `choose` or `give_up`."""
+        if not self._past:
+            raise Forbidden("There is nothing to undo yet.")
+        self._now = self._past.pop()
+        del self.log[self._now.entries :]
+
+    def set_modifier(self, modifier: int | str) -> None:
+        """Change the GM's situational modifier, for the rolls from here on."""
+        self.task = self.task.replace(modifier=modifier)
+
+    def auto_step(self, *, by_habit: bool = False) -> list[Entry]:
+        """Take the best step, or the habitual one if asked or if the solve is beyond the budget."""
+        step = self._open_step()
+        advice = None if by_habit else self.advice()
+        if advice:
+            give_up, best = advice.give_up, advice.best
+        else:
+            place = self.task.believed(self.state)
+            self._visits[place] += 1
+            give_up, best = step.may_stop and self._visits[place] > HABIT_PATIENCE, None
+        if isinstance(step, Choice) and not best:
+            best = next((action for action in self.actions if action.id not in self._never), None)
+            give_up = give_up or (best is None and step.may_stop)
+        if give_up or (step.may_stop and len(self.log) > LONGEST_AUTO_PLAY):
+            return self.give_up()
+        return self.roll() if isinstance(step, Roll) else self.choose(best or self.actions[0])
+
+    def finish(self, *, by_habit: bool = False) -> list[Entry]:
+        """Play to the end. The habit ignores the DC: it takes the first action on offer."""
+        before = len(self.log)
+        while not self.finished:
+            self.auto_step(by_habit=by_habit)
+        return self.log[before:]
+
+    def _open_step(self) -> Roll | Choice:
+        step = self.step
+        if isinstance(step, End):
+            raise Forbidden("The attempt is over; undo a step or start another.")
+        return step
+
+    def _take(self, move: Move, rolled: Rolled | None, action: Action | None) -> list[Entry]:
+        before = self._now
+        self._past.append(before)
+        self._apply(move, rolled, action)
+        # A check with no dice, such as taking 10, leaves the table nothing to do.
+        while isinstance(step := self.step, Roll) and not step.check.dice.count:
+            result, rolled = make_check(step.check, None, self._dice)
+            self._apply(step.then(result), rolled, None)
+        return self.log[before.entries :]
+
+    def _apply(self, move: Move, rolled: Rolled | None, action: Action | None) -> None:
+        left = self.seconds_left
+        if left is not None and move.seconds > left:
+            # Work that would overrun has no effect, so nobody learns how the check went.
+            move, rolled = Move(OUT_OF_TIME, left), rolled if rolled and not rolled.tier else None
+        state = self.state if isinstance(move.to, End) else move.to
+        after = move.to if isinstance(move.to, End) else self.task.step(move.to)
+        ending = after if isinstance(after, End) else None
+        self.log.append(Entry(rolled, action, move.seconds, move.events, move.consequences, ending))
+        spoiled = self._now.spoiled or self.goal.spoiled_by(move.consequences)
+        self._now = _Point(state, ending, self.elapsed + move.seconds, spoiled, len(self.log))

@@ -1,0 +1,114 @@
+"""The record of an attempt, in words and as JSON."""
+
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from latchwork.core.consequences import Consequence
+from latchwork.core.durations import format_duration
+from latchwork.core.steps import End, Roll
+from latchwork.play.entries import Entry, Rolled
+from latchwork.solver.plan import Prospect
+from latchwork.wording.numbers import average, percent, signed
+
+
+class Line(NamedTuple):
+    """`rule` is the rule that says so. A `secret` line occurs only in the GM's entries."""
+
+    kind: Literal["choice", "roll", "event", "consequence", "time", "success", "failure"]
+    text: str
+    rule: str = ""
+    secret: bool = False
+
+
+def entry_lines(entry: Entry) -> list[Line]:
+    """Pass `entry.for_player()` for a player: nothing is hidden here."""
+    lines = []
+    if entry.action:
+        lines.append(Line("choice", entry.action.label))
+    if entry.roll:
+        lines.append(Line("roll", roll_text(entry.roll), secret=_shows_secret(entry.roll)))
+    lines += [Line("event", event.text, event.rule, event.secret) for event in entry.events]
+    lines += [Line("consequence", consequence.text) for consequence in entry.consequences]
+    if entry.seconds:
+        lines.append(Line("time", f"Time taken: {format_duration(entry.seconds)}."))
+    return lines + (ending_lines(entry.ending) if entry.ending else [])
+
+
+def ending_lines(end: End) -> list[Line]:
+    secret = end.believed is not None
+    return [
+        Line("success" if end.succeeded else "failure", end.text, end.rule, secret),
+        *(Line("consequence", item.text, secret=secret) for item in end.consequences),
+    ]
+
+
+def roll_text(roll: Rolled) -> str:
+    """Such as `Thievery: 1d20 [14] + 7 Thievery = 21 against DC 22: Failure`."""
+    if roll.source is None:
+        return f"{roll.label}: the GM settles it in secret."
+    if roll.source == "named":
+        return f"{roll.label}: the table says {roll.tier.title()}."
+    text = f"{roll.label}: {roll.dice}"
+    if roll.faces:
+        text += f" [{', '.join(map(str, roll.faces))}]"
+    if len(roll.faces) > 1:
+        text += f" → {' + '.join(map(str, roll.kept))}"
+    for name, amount in roll.modifiers:
+        text += f" {'+' if amount > 0 else '−'} {abs(amount)} {name}"
+    if roll.modifiers or len(roll.kept) > 1:
+        text += f" = {roll.total}"
+    if roll.dc is not None:
+        text += f" against DC {roll.dc}"
+    return f"{text}: {roll.tier.title()}." if roll.tier else f"{text}."
+
+
+def roll_prompt(step: Roll, *, for_gm: bool, dc_known: bool = False) -> str:
+    """What is about to be rolled, such as `Thievery: 1d20 +7 against DC 22`."""
+    check = step.check
+    if check.secret and not for_gm:
+        return f"{check.label}: the GM rolls in secret"
+    text = f"{check.label}: {check.dice}" + (f" {signed(check.bonus)}" if check.bonus else "")
+    if check.dc is not None and (for_gm or dc_known or check.open_dc):
+        text += f" against DC {check.dc}"
+    return f"{text} (secret)" if check.secret else text
+
+
+def prospect_text(prospect: Prospect) -> str:
+    """Such as `78.2% · 14 s · cost 1.5`."""
+    time = format_duration(prospect.seconds)
+    return f"{percent(prospect.chance)} · {time} · cost {average(prospect.cost)}"
+
+
+def consequence_json(consequence: Consequence) -> dict[str, Any]:
+    return {**msgspec.to_builtins(consequence), "text": consequence.text}
+
+
+def ending_json(end: End) -> dict[str, Any]:
+    return {
+        "id": end.id,
+        "text": end.text,
+        "rule": end.rule,
+        "succeeded": end.succeeded,
+        "consequences": [consequence_json(item) for item in end.consequences],
+        "believed": end.believed and ending_json(end.believed),
+    }
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    return {
+        "action": entry.action and entry.action.id,
+        "roll": msgspec.to_builtins(entry.roll),
+        "seconds": entry.seconds,
+        "events": [
+            {"id": event.id, "text": event.text, "rule": event.rule, "secret": event.secret}
+            for event in entry.events
+        ],
+        "consequences": [consequence_json(item) for item in entry.consequences],
+        "ending": entry.ending and ending_json(entry.ending),
+        "lines": [line._asdict() for line in entry_lines(entry)],
+    }
+
+
+def _shows_secret(roll: Rolled) -> bool:
+    return roll.secret and roll.source is not None
