@@ -1,0 +1,81 @@
+"""The `latchwork` command. It asks and shows, and knows no rule of any game."""
+
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from latchwork.core.errors import BadInput, LatchworkError
+from latchwork.core.text import match_name
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+# Each is a module of this package with a `command`, imported only when it is run.
+COMMANDS = ("serve", "play", "odds", "sweep", "calibrate", "rules", "campaign")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        module = import_module(f"latchwork.cli.{match_name(cmd_name, COMMANDS, 'a command')}")
+        command: click.Command = module.command
+        return command
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": lambda name: name.lower().replace("_", "-"),
+        "max_content_width": 100,
+    },
+)
+@click.version_option(package_name="latchwork")
+@click.pass_context
+def latchwork(ctx: click.Context) -> None:
+    """Locks, traps and devices for tabletop role-playing games, with exact odds."""
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    try:
+        sys.exit(latchwork.main(arguments, "latchwork", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        sys.exit(0)
+    except click.NoSuchOption as error:
+        _refuse(_unknown_option(error))
+    except click.ClickException as error:
+        _refuse(error.format_message())
+    except LatchworkError as error:
+        _refuse(with_flags(error))
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+
+
+def with_flags(error: Exception) -> str:
+    """The error's message, with each option spelt as its flag."""
+    return re.sub(r"`(\w+)`", lambda found: "--" + found[1].replace("_", "-"), str(error))
+
+
+def _unknown_option(error: click.NoSuchOption) -> str:
+    params = error.ctx.command.get_params(error.ctx) if error.ctx else []
+    flags = [flag for param in params for flag in param.opts if flag.startswith("--")]
+    try:
+        return f"Write {match_name(error.option_name, flags, 'an option here')} with two dashes."
+    except BadInput as unknown:
+        return str(unknown)
+
+
+def _refuse(message: str) -> NoReturn:
+    printable = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
+    click.echo(f"Error: {printable}", err=True)
+    sys.exit(BAD_INPUT)

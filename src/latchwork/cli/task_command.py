@@ -1,0 +1,130 @@
+"""Commands of the form `latchwork COMMAND RULESET TASK --option ...`.
+
+The task's flags are derived from its declared options.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from latchwork.core.errors import BadInput
+from latchwork.core.kinds import Flag, OneOf, Whole
+from latchwork.core.options import Option
+from latchwork.core.task import AnyTask
+from latchwork.rules.registry import all_tasks, build_task, find_task, ruleset_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_TASK_TYPE = "latchwork.task_type"
+_PREFIX = "task_option_"
+
+
+class TaskRequest(NamedTuple):
+    """The task that the command line names, and its options as they were typed."""
+
+    task_type: type[AnyTask]
+    options: Mapping[str, object]
+
+    def build(self, rules_file: str | None = None) -> AnyTask:
+        """The task, not yet checked against `permit`."""
+        if rules_file is None:
+            return build_task(self.task_type, self.options)
+        from latchwork.rules.house import HouseRules
+
+        settings = HouseRules.load(rules_file)[ruleset_of(self.task_type)]
+        return build_task(self.task_type, self.options, settings)
+
+
+class TaskCommand(click.Command):
+    """Its callback gets a `request`, which is `None` if no task was named."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        leading = next((n for n, arg in enumerate(args) if arg.startswith("-")), len(args))
+        if leading:
+            task_type = ctx.meta[_TASK_TYPE] = find_task(" ".join(args[:leading]))
+            ctx.info_name = f"{ctx.info_name} {task_type.name}"
+            ctx.meta[_PREFIX] = [_flag(option) for option in task_type.options().values()]
+        ctx.allow_extra_args = True
+        try:
+            extra = super().parse_args(ctx, args[leading:])
+        except click.NoSuchOption:
+            if leading:
+                raise
+            raise BadInput(self._name_the_task()) from None
+        if extra and not leading:
+            raise BadInput(self._name_the_task())
+        if extra:
+            raise BadInput(
+                f"{extra[0]!r} belongs to no option; put quotes around a value with a space in it, "
+                "and give a yes-or-no option no value."
+            )
+        return extra
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*ctx.meta.get(_PREFIX, ()), *super().get_params(ctx)]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        options = {}
+        for key in [key for key in ctx.params if key.startswith(_PREFIX)]:
+            name, given = key.removeprefix(_PREFIX), ctx.params.pop(key)
+            if isinstance(given, tuple) and len(set(given)) > 1:
+                raise BadInput(f"`{name}` is given twice; keep one.")
+            if given:
+                options[name] = given[0] if isinstance(given, tuple) else given
+        task_type = ctx.meta.get(_TASK_TYPE)
+        ctx.params["request"] = task_type and TaskRequest(task_type, options)
+        return super().invoke(ctx)
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return ["[OPTIONS]"] if _TASK_TYPE in ctx.meta else ["RULESET TASK [OPTIONS]"]
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if _TASK_TYPE not in ctx.meta:
+            with formatter.section("Tasks (add --help after one for its options)"):
+                formatter.write_dl([(task.name, task.summary) for task in all_tasks()])
+        super().format_epilog(ctx, formatter)
+
+    def _name_the_task(self) -> str:
+        return f"Name the task first, as in: latchwork {self.name} points disable --dex 5"
+
+
+def named(request: TaskRequest | None) -> TaskRequest:
+    """The request, for a command that cannot go on without a task."""
+    if request is None:
+        command = click.get_current_context().command.name
+        raise BadInput(
+            f"Name a task, as in: latchwork {command} points disable (--help lists all)."
+        )
+    return request
+
+
+def question_options(callback: F) -> F:
+    """`goal`, `within` and `never`, which every question about a task takes."""
+    options = (
+        click.option("--goal", metavar="GOAL", help="What counts as winning (success if absent)."),
+        click.option("--within", metavar="TIME", help="A deadline, such as 30s or '5 rounds'."),
+        click.option(
+            "--never", metavar="ACTION", multiple=True, help="An action that the player avoids."
+        ),
+    )
+    for option in reversed(options):
+        callback = option(callback)
+    return callback
+
+
+def _flag(option: Option) -> click.Option:
+    kind = option.kind
+    names = ["--" + option.name.replace("_", "-"), _PREFIX + option.name]
+    if isinstance(kind, Flag) and not option.default:
+        return click.Option(names, is_flag=True, help=kind.help)
+    notes = []
+    if isinstance(kind, Whole):
+        notes.append(f"{kind.low} to {kind.high}")
+    elif isinstance(kind, OneOf):
+        notes.append(", ".join(kind.names))
+    if option.required or option.default is not None:
+        notes.append("required" if option.required else f"default {option.write(option.default)}")
+    help_text = f"{kind.help} [{'; '.join(notes)}]" if notes else kind.help
+    metavar = "N" if isinstance(kind, Whole) else "VALUE"
+    return click.Option(names, multiple=True, metavar=metavar, help=help_text)
