@@ -4,7 +4,7 @@ Play walks these steps with dice and the solver walks them with probabilities.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from typing import Literal, final
 
 from msgspec import Struct
 
@@ -34,6 +34,7 @@ class Event(Struct, frozen=True):
         return self.template.format(*self.values)
 
 
+@final
 class End(Struct, frozen=True, cache_hash=True):
     """How an attempt ends. A deceived character is shown the `believed` ending in its place."""
 
@@ -62,6 +63,7 @@ class Action(Struct, frozen=True):
     detail: str = ""
 
 
+@final
 class Roll(Struct, frozen=True):
     """Dice decide. `may_stop` marks the start of a new check, where a player may give up."""
 
@@ -70,6 +72,7 @@ class Roll(Struct, frozen=True):
     may_stop: bool = False
 
 
+@final
 class Choice(Struct, frozen=True):
     """Someone decides, among `offers` in order of preference."""
 

@@ -25,8 +25,9 @@ from latchwork.play.entries import Entry, Rolled
 from latchwork.play.rolling import Answer, DieSource, make_check
 from latchwork.solver.advisor import Advisor
 from latchwork.solver.budget import DEFAULT_BUDGET, Budget
+from latchwork.solver.goals import meets
 from latchwork.solver.plan import Advice
-from latchwork.solver.question import Question, meets
+from latchwork.solver.question import Question
 
 HABIT_PATIENCE = 20
 """Play by habit gives up on finding itself in the same place this many times."""

@@ -1,6 +1,12 @@
-"""The one limit on how much work a question may take."""
+"""The one limit on how much work a question may take.
 
-from collections.abc import Callable
+A unit is about 200 bytes held, or a third of a microsecond spent walking the rules. Costs are
+charged before they are incurred wherever they can be foreseen, so that a refusal comes quickly.
+"""
+
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from latchwork.core.errors import Cancelled, OverBudget
@@ -23,17 +29,35 @@ class Meter:
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self.left = budget.units
+        self.spent = 0
 
-    def spend(self, units: int) -> None:
-        self.left -= units
-        if self.left < 0:
+    def affords(self, units: int) -> bool:
+        return self.spent + units <= self.budget.units
+
+    def require(self, units: int) -> None:
+        if not self.affords(units):
             raise OverBudget(
                 "This question is too large to solve exactly within the work budget; "
                 "shorten or drop the deadline, or lower the targets or resources."
             )
         self.poll()
 
+    def spend(self, units: int) -> None:
+        self.require(units)
+        self.spent += units
+
     def poll(self) -> None:
         if self.budget.cancelled and self.budget.cancelled():
             raise Cancelled("The solve was cancelled.")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A solve makes many objects and no garbage; looking for some takes a third of its time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()

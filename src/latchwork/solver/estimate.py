@@ -1,33 +1,53 @@
-"""Charging for the arithmetic before it is done, so that a refusal comes quickly."""
+"""Foreseeing what the arithmetic will cost, from how long its numbers can get."""
 
 from latchwork.solver.budget import Meter
-from latchwork.solver.optimise import Game
+from latchwork.solver.components import Component
+from latchwork.solver.graph import Edges, Graph
 
-_BITS_PER_UNIT = 2500
-_LOOP_BITS_PER_UNIT = 250_000
-_TOO_SMALL_TO_MATTER = 1000
+_BITS_PER_UNIT = 3000
+_UNITS_PER_SHORT_VALUE = 0.4
+_LOOP_WORK_PER_UNIT = 250_000
 
 
-def charge_for_arithmetic(game: Game, meter: Meter, solves: int = 1) -> None:
-    """The work grows with the number of edges times the length of the numbers on them.
-
-    A denominator gains at most a roll's total weight at each roll on the way to an end. Within a
-    loop the equations' own coefficients grow as well, and are multiplied by one another.
-    """
-    totals, edges, components = game
-    if len(edges) < _TOO_SMALL_TO_MATTER:
+def require_room(graph: Graph, tables: int, meter: Meter) -> None:
+    """Refuse unless the budget can pay for so many `tables` of a value for every node."""
+    nodes, loops = len(graph.steps), 0
+    if graph.most_bits is not None:
+        meter.require(units_for_values(nodes, graph.most_bits, tables))
         return
-    bits = [0] * len(edges)
-    units = 0.0
+    for component in graph.components:
+        if not isinstance(component, int):
+            # The equations' own coefficients grow long here, and are multiplied by one another.
+            own = _bits(graph.totals, component)
+            loops += sum(map(len, map(graph.edges.__getitem__, component))) * own * own
+    loops = loops * tables // _LOOP_WORK_PER_UNIT
+    every_roll = sum(map(int.bit_length, graph.totals))
+    if not meter.affords(loops + units_for_values(nodes, every_roll, tables)):
+        bits = longest_denominator(graph.totals, graph.edges, graph.components)
+        meter.require(loops + units_for_values(nodes, bits, tables))
+
+
+def units_for_values(nodes: int, bits: int, tables: int) -> int:
+    return int(tables * nodes * (_UNITS_PER_SHORT_VALUE + bits / _BITS_PER_UNIT))
+
+
+def longest_denominator(totals: list[int], edges: Edges, components: list[Component]) -> int:
+    """In bits. A denominator gains at most the total weight of each roll on the way to an end."""
+    bits = list(map(int.bit_length, totals))
     for component in components:
         if isinstance(component, int):
-            beyond = max([bits[target] for _, target, _ in edges[component]])
-            bits[component] = beyond + totals[component].bit_length()
-            continue
-        own = sum(totals[node].bit_length() for node in component)
-        beyond = max(bits[target] for node in component for _, target, _ in edges[node])
-        for node in component:
-            bits[node] = beyond + own
-        units += sum(len(edges[node]) for node in component) * own * own / _LOOP_BITS_PER_UNIT
-    units += sum(map(len, edges)) * max(bits) / _BITS_PER_UNIT
-    meter.spend(int(units * solves))
+            beyond = 0
+            for _, target, _ in edges[component]:
+                if bits[target] > beyond and target != component:
+                    beyond = bits[target]
+            bits[component] += beyond
+        else:
+            beyond = max(bits[target] for node in component for _, target, _ in edges[node])
+            longest = beyond + _bits(totals, component)
+            for node in component:
+                bits[node] = longest
+    return max(bits)
+
+
+def _bits(totals: list[int], nodes: list[int]) -> int:
+    return sum(map(int.bit_length, map(totals.__getitem__, nodes)))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from latchwork.core.steps import GIVE_UP, Action, Choice, State
 from latchwork.core.task import AnyTask
-from latchwork.solver.budget import DEFAULT_BUDGET, Budget
-from latchwork.solver.graph import GAVE_UP_NODE, OUT_OF_TIME_NODE
+from latchwork.solver.budget import DEFAULT_BUDGET, Budget, Meter
+from latchwork.solver.explore import can_end
 from latchwork.solver.question import Question
 
 if TYPE_CHECKING:
@@ -32,10 +32,11 @@ class Odds:
     def __repr__(self) -> str:
         return f"<Odds of {self.task.name}: {self.goal.id} {float(self.success):.2%}>"
 
-    @property
+    @cached_property
     def can_end(self) -> bool:
         """Whether anything but giving up, or a deadline, can end the work."""
-        return bool(self._question.base.ends.keys() - {GAVE_UP_NODE, OUT_OF_TIME_NODE})
+        question = self._question
+        return bool(self.success) or can_end(self.task, question.state, Meter(question.budget))
 
     @property
     def endings(self) -> "tuple[Ending, ...]":

@@ -5,11 +5,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from latchwork.core.steps import GIVE_UP, Action, Choice, End, tallies
+from latchwork.solver.budget import collector_paused
 from latchwork.solver.exact import Values
+from latchwork.solver.goals import goal_prizes
 from latchwork.solver.graph import GIVE_UP_EDGE, Edges
 from latchwork.solver.optimise import Game, maximise
 from latchwork.solver.plan import Plan
-from latchwork.solver.question import goal_prizes
 
 
 class Ending(NamedTuple):
@@ -35,6 +36,7 @@ class Outlook(NamedTuple):
     usage: tuple[Usage, ...]
 
 
+@collector_paused()
 def outlook(plan: Plan) -> Outlook:
     """Every figure is a sum over the nodes, weighted by how often best play visits each."""
     graph, (totals, edges, _) = plan.graph, plan.game

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from latchwork.core.errors import BadInput
 from latchwork.core.steps import Action, Choice, End, Move, State
-from latchwork.solver.estimate import charge_for_arithmetic
+from latchwork.solver.budget import Meter, collector_paused
 from latchwork.solver.exact import Values
+from latchwork.solver.goals import double_at_spoiling
 from latchwork.solver.graph import GIVE_UP_EDGE, Edge
 from latchwork.solver.optimise import Gain, Game, best_edges, maximise, ways_out
-from latchwork.solver.question import Question, goal_prizes
-from latchwork.solver.unroll import position, unroll
+from latchwork.solver.question import Question
 
-_SOLVES_BEYOND_THE_CHANCE = 3
+# Chances, costs, times and expected visits.
+_TABLES = 4
 
 
 class Prospect(NamedTuple):
@@ -41,24 +42,23 @@ class Advice(NamedTuple):
 class Plan:
     """One option for every choice. `game` is the graph with only those options left."""
 
+    @collector_paused()
     def __init__(self, question: Question) -> None:
         self.question = question
-        self.meter = meter = question.meter()
+        self.meter = meter = Meter(question.budget)
         goal = question.goal
+        graph, self._nodes = question.explore(meter)
+        self._spoiled_offset = len(graph.steps)
         if goal.forbids:
-            self.graph = unroll(question.base, question.base.edges, question.within, goal, meter)
-        else:
-            self.graph, self.chances, meter.left = question.solved
-        graph = self.graph
+            graph = double_at_spoiling(graph, goal, meter)
+        graph, self._layers, self.chances = question.solve(graph, _TABLES, meter)
+        self.graph = graph
         self.game = Game(list(graph.totals), list(graph.edges), graph.components)
-        charge_for_arithmetic(self.game, meter, _SOLVES_BEYOND_THE_CHANCE)
 
+        plain = self.chances
         if goal.forbids:
-            self.chances = maximise(self.game, goal_prizes(graph, goal), None, meter)
             wins = {node: 1 for node, end in graph.ends.items() if end.succeeded}
             plain = maximise(self.game, wins, None, meter)
-        else:
-            plain = self.chances
         self._keep_best_chances(plain)
 
         cost_of = cache(question.task.cost_of)
@@ -74,11 +74,13 @@ class Plan:
 
     def find(self, state: State, seconds_left: int | None, spoiled: bool) -> int | None:
         """The node for a point in an attempt, if this plan covers it."""
-        base = self.question.base
-        node = base.index.get(self.question.task.simplified(state))
-        if node is None or self.graph is base:
+        node = self._nodes.get(self.question.task.simplified(state))
+        if node is None:
+            return None
+        node += self._spoiled_offset * spoiled
+        if self._layers is None or seconds_left is None:
             return node
-        return self.graph.index.get(position(base, node, seconds_left, spoiled))
+        return self._layers.get(seconds_left, {}).get(node)
 
     def advice(self, node: int) -> Advice:
         chosen = self.game.edges[node][:1]

@@ -2,19 +2,29 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
+from typing import NamedTuple
 
 from latchwork.core.durations import parse_duration
 from latchwork.core.errors import BadInput
 from latchwork.core.steps import End, State
-from latchwork.core.task import AnyTask, Goal, Task
+from latchwork.core.task import AnyTask, Task
 from latchwork.core.text import match_name, quoted
-from latchwork.solver.budget import DEFAULT_BUDGET, Budget, Meter
-from latchwork.solver.estimate import charge_for_arithmetic
+from latchwork.solver.budget import DEFAULT_BUDGET, Budget, Meter, collector_paused
+from latchwork.solver.deadline import Layers, unroll
+from latchwork.solver.estimate import require_room
 from latchwork.solver.exact import Values
-from latchwork.solver.graph import GAVE_UP_NODE, Graph, explore
+from latchwork.solver.explore import explore
+from latchwork.solver.goals import cut_at_spoiling, goal_prizes
+from latchwork.solver.graph import Graph
 from latchwork.solver.optimise import Game, maximise
-from latchwork.solver.unroll import unroll
+
+
+class Solved(NamedTuple):
+    """The chance of the goal from every node of a graph that has the deadline in it."""
+
+    graph: Graph
+    layers: Layers | None
+    chances: Values
 
 
 class Question:
@@ -43,56 +53,23 @@ class Question:
         )
         self.budget = budget
 
-    def meter(self) -> Meter:
-        """A meter that has already paid for walking the rules."""
-        meter = Meter(self.budget)
-        meter.left = self._explored[1]
-        return meter
+    def explore(self, meter: Meter) -> tuple[Graph, dict[State | End, int]]:
+        return explore(self.task, self.state, self.never, self.within, meter)
 
-    @property
-    def base(self) -> Graph:
-        """The task's own states, with no deadline or goal."""
-        return self._explored[0]
-
-    @cached_property
-    def _explored(self) -> tuple[Graph, int]:
-        meter = Meter(self.budget)
-        return explore(self.task, self.state, self.never, meter), meter.left
-
-    @cached_property
-    def solved(self) -> tuple[Graph, Values, int]:
-        """The graph for the chance alone, each node's chance in it, and the budget left over."""
-        base, goal, meter = self.base, self.goal, self.meter()
-        edges = base.edges
-        if goal.forbids:
-            # What follows a spoiled goal cannot matter here, so it is never unrolled.
-            edges = [
-                [
-                    (edge[0], GAVE_UP_NODE, edge[2])
-                    if edge[2].consequences and goal.spoiled_by(edge[2].consequences)
-                    else edge
-                    for edge in node_edges
-                ]
-                for node_edges in edges
-            ]
-        graph = base
+    def solve(self, graph: Graph, tables: int, meter: Meter) -> Solved:
+        """Solve `graph` for the goal, if the budget has room for so many `tables` of values."""
+        layers = None
         if self.within is not None:
-            graph = unroll(base, edges, self.within, None, meter)
-            edges = graph.edges
-        game = Game(graph.totals, edges, graph.components)
-        left = meter.left
-        charge_for_arithmetic(game, meter)
-        return graph, maximise(game, goal_prizes(graph, goal), None, meter), left
+            graph, layers = unroll(graph, self.within, tables, meter)
+        require_room(graph, tables, meter)
+        game = Game(graph.totals, graph.edges, graph.components)
+        return Solved(graph, layers, maximise(game, goal_prizes(graph, self.goal), None, meter))
 
+    @collector_paused()
     def chance(self) -> Fraction:
-        graph, values, _ = self.solved
-        return values.fraction(graph.start)
-
-
-def meets(goal: Goal, end: End) -> bool:
-    return end.succeeded and not goal.spoiled_by(end.consequences)
-
-
-def goal_prizes(graph: Graph, goal: Goal) -> dict[int, int]:
-    ends = graph.ends.items()
-    return {node: 1 for node, end in ends if meets(goal, end) and node not in graph.spoiled}
+        meter = Meter(self.budget)
+        graph, _ = self.explore(meter)
+        if self.goal.forbids:
+            cut_at_spoiling(graph, self.goal)
+        graph, _, chances = self.solve(graph, 1, meter)
+        return chances.fraction(graph.start)
