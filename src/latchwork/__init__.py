@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from latchwork.analysis.calibration import Calibration as Calibration
+    from latchwork.analysis.calibration import calibrate as calibrate
+    from latchwork.analysis.grid import Sweep as Sweep
+    from latchwork.analysis.grid import sweep as sweep
     from latchwork.api import task as task
     from latchwork.core.errors import BadInput as BadInput
     from latchwork.core.errors import Cancelled as Cancelled
@@ -22,6 +26,10 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that a short command loads only what it runs.
 _HOMES = {
     "task": "api",
+    "sweep": "analysis.grid",
+    "Sweep": "analysis.grid",
+    "calibrate": "analysis.calibration",
+    "Calibration": "analysis.calibration",
     "BadInput": "core.errors",
     "Cancelled": "core.errors",
     "Forbidden": "core.errors",

@@ -15,10 +15,14 @@ DEFAULT_UNITS = 3_000_000
 
 
 class Budget(NamedTuple):
-    """`cancelled` is polled during a solve, which stops with `Cancelled` once it says yes."""
+    """`cancelled` is polled during a solve, which stops with `Cancelled` once it says yes.
+
+    `on_spend` is told of each payment, for a caller who shares one allowance among many questions.
+    """
 
     units: int = DEFAULT_UNITS
     cancelled: Callable[[], bool] | None = None
+    on_spend: Callable[[int], None] | None = None
 
 
 DEFAULT_BUDGET = Budget()
@@ -43,6 +47,8 @@ class Meter:
         self.poll()
 
     def spend(self, units: int) -> None:
+        if self.budget.on_spend:
+            self.budget.on_spend(units)
         self.require(units)
         self.spent += units
 
