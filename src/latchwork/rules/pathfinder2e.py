@@ -8,7 +8,7 @@ from latchwork.core.consequences import MISHAPS, Disabled, SetOff, Spent, ToolsB
 from latchwork.core.dice import D20
 from latchwork.core.durations import ROUND
 from latchwork.core.errors import BadInput, Forbidden
-from latchwork.core.kinds import Flag, OneOf, Whole
+from latchwork.core.kinds import Duration, Flag, OneOf, Whole
 from latchwork.core.options import Chart, Settings
 from latchwork.core.steps import End, Event, Move, Roll, State, Step
 from latchwork.core.task import MISHAP_COST, Gauge, Ruleset, Task
@@ -35,6 +35,8 @@ class PathfinderRules(Settings, frozen=True, kw_only=True):
         int, Whole("How far over or under the DC a check is critical.", 1, 100)
     ] = 10
     natural_rolls: Annotated[bool, Flag("A natural 20 or 1 moves the result one degree.")] = True
+    critical_successes: Annotated[int, Whole("What a critical success counts as.", 1, 10)] = 2
+    check_time: Annotated[int, Duration("The time of each check.")] = ROUND
     improvised_penalty: Annotated[int, Whole("What improvised tools take off.", 0, 20)] = 2
     locks: Annotated[Locks, Chart("The locks, by quality.")] = Locks()
 
@@ -45,12 +47,16 @@ class Work(State, frozen=True):
     traces: bool = False
 
 
-_TWO = (Event("two-successes", "Two successes, and no trace of them.", "Critical Success"),)
+_CLEAN = Event("two-successes", "{}, with no trace left.", "Critical Success")
 _ONE = (Event("one-success", "One success.", "Success"),)
 _NONE = (Event("no-progress", "No progress.", "Failure"),)
 _SPARE = (Event("spare-picks", "The picks break; a spare set takes over.", "Critical Failure"),)
 _SPARE_SPENT = (Spent("spare_picks"),)
 _PICKS_BROKEN = End("picks-broken", "The picks break.", "Critical Failure", False, (ToolsBroken(),))
+_SET_OFF = {
+    live: End("set-off", "The device goes off.", "Critical Failure", False, (SetOff(not live),))
+    for live in (False, True)
+}
 
 
 class PathfinderTask(Task[Work], frozen=True, kw_only=True):
@@ -59,7 +65,7 @@ class PathfinderTask(Task[Work], frozen=True, kw_only=True):
 
     rules: PathfinderRules = PathfinderRules()
     bonus: Annotated[int, Whole("The whole Thievery modifier.", -20, 100, ask=True)]
-    dc: Annotated[int | None, Whole("The DC.", 0, 100, ask=True)] = None
+    dc: Annotated[int | None, Whole("The DC (the lock's if absent).", 0, 100, ask=True)] = None
     successes: Annotated[
         int | None, Whole("Successes needed (1 if absent).", 1, MOST_SUCCESSES, ask=True)
     ] = None
@@ -67,16 +73,11 @@ class PathfinderTask(Task[Work], frozen=True, kw_only=True):
 
     @property
     def difficulty(self) -> int:
-        if self.dc is None:
-            raise BadInput(f"{self.name} needs a value for `dc`.")
-        return self.dc
+        raise NotImplementedError
 
     @cached_property
     def target(self) -> int:
         return self.successes or 1
-
-    def validate(self) -> None:
-        _ = self.difficulty
 
     def start(self) -> Work:
         return Work(0, 0)
@@ -109,15 +110,22 @@ class PathfinderTask(Task[Work], frozen=True, kw_only=True):
         )
 
     def _settle(self, work: Work, degree: Result) -> Move:
+        seconds = self.rules.check_time
         if degree == CRITICAL_SUCCESS:
-            return Move(Work(work.successes + 2, work.spare_picks, work.traces), ROUND, _TWO)
+            successes = work.successes + self.rules.critical_successes
+            return Move(Work(successes, work.spare_picks, work.traces), seconds, self._clean_work)
         if degree == SUCCESS:
-            return Move(Work(work.successes + 1, work.spare_picks, True), ROUND, _ONE)
+            return Move(Work(work.successes + 1, work.spare_picks, True), seconds, _ONE)
         if degree == FAILURE:
-            return Move(work, ROUND, _NONE)
-        return self._critical_failure(work)
+            return Move(work, seconds, _NONE)
+        return self._critical_failure(work, seconds)
 
-    def _critical_failure(self, work: Work) -> Move:
+    @cached_property
+    def _clean_work(self) -> tuple[Event]:
+        count = self.rules.critical_successes
+        return (_CLEAN.of("One success" if count == 1 else f"{count} successes"),)
+
+    def _critical_failure(self, work: Work, seconds: int) -> Move:
         raise NotImplementedError
 
 
@@ -136,18 +144,19 @@ class PathfinderPickLock(PathfinderTask, frozen=True, kw_only=True):
 
     @property
     def difficulty(self) -> int:
-        if self.dc is not None:
-            return self.dc
-        if self.lock is None:
-            raise BadInput(f"{self.name} needs a value for `dc` or `lock`.")
-        return int(self.rules.locks.entry(self.lock).dc)
+        return self._lock.dc if self.dc is None else self.dc
 
     @cached_property
     def target(self) -> int:
-        return self.successes or (self.rules.locks.entry(self.lock).successes if self.lock else 1)
+        return self.successes or self._lock.successes
+
+    @property
+    def _lock(self) -> Lock:
+        return self.rules.locks.entry(self.lock) if self.lock else Lock(successes=1)
 
     def validate(self) -> None:
-        super().validate()
+        if self.dc is None and self.lock is None:
+            raise BadInput(f"{self.name} needs a value for `dc` or `lock`.")
         if self.improvised and self.no_tools:
             raise BadInput("`improvised` and `no_tools` contradict each other; keep one.")
 
@@ -165,11 +174,11 @@ class PathfinderPickLock(PathfinderTask, frozen=True, kw_only=True):
     def progress(self, state: Work) -> tuple[Gauge, ...]:
         return (*super().progress(state), Gauge("Spare picks", state.spare_picks))
 
-    def _critical_failure(self, work: Work) -> Move:
+    def _critical_failure(self, work: Work, seconds: int) -> Move:
         if not work.spare_picks:
-            return Move(_PICKS_BROKEN, ROUND)
+            return Move(_PICKS_BROKEN, seconds)
         after = Work(work.successes, work.spare_picks - 1, work.traces)
-        return Move(after, ROUND, _SPARE, _SPARE_SPENT)
+        return Move(after, seconds, _SPARE, _SPARE_SPENT)
 
 
 class PathfinderDisable(PathfinderTask, frozen=True, kw_only=True):
@@ -178,13 +187,15 @@ class PathfinderDisable(PathfinderTask, frozen=True, kw_only=True):
     example: ClassVar = {"bonus": 12, "dc": 22, "successes": 2}
     done = ("disabled", "The device is disabled.")
 
+    dc: Annotated[int, Whole("The DC.", 0, 100, ask=True)]
     persistent: Annotated[bool, Flag("The device stays live after it goes off.")] = False
 
-    def _critical_failure(self, work: Work) -> Move:
-        effects = (SetOff(spent=not self.persistent),)
-        return Move(
-            End("set-off", "The device goes off.", "Critical Failure", False, effects), ROUND
-        )
+    @property
+    def difficulty(self) -> int:
+        return self.dc
+
+    def _critical_failure(self, work: Work, seconds: int) -> Move:
+        return Move(_SET_OFF[self.persistent], seconds)
 
 
 RULESET = Ruleset(

@@ -3,8 +3,9 @@
 from functools import cached_property
 from typing import Annotated, ClassVar
 
-from latchwork.core.checks import Result
+from latchwork.core.checks import Check, Result
 from latchwork.core.consequences import Armed, SetOff
+from latchwork.core.durations import format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Flag, Whole
 from latchwork.core.steps import End, Event, Move, Roll, Step
@@ -14,13 +15,13 @@ from latchwork.rules.engineering.skill import (
     SUCCESS,
     Engineering,
     Method,
+    MethodActions,
     Ready,
     by_miss,
+    choose_method,
 )
 
 _RULE = "Arm Explosives"
-_LEAST_CHOSEN_DC = 15
-_DC_INCREMENT = 5
 
 _AGAIN = (Event("not-armed", "It is not armed, and you can try again.", _RULE),)
 _TOO_SOON = End("set-off", "The explosive goes off too soon.", _RULE, False, (SetOff(True),))
@@ -38,11 +39,10 @@ class EngineeringArm(Engineering[Ready], frozen=True, kw_only=True):
     no_detonator: Annotated[bool, Flag("There is no detonator.")] = False
 
     def validate(self) -> None:
-        usual = self.rules.arm_dc
-        if self._dc != usual and (self._dc < _LEAST_CHOSEN_DC or self._dc % _DC_INCREMENT):
-            raise BadInput(
-                f"`dc` for arming is {usual}, or a chosen 15, 20, 25 and so on, not {self._dc}."
-            )
+        usual, least, step = self.rules.arm_dc, self.rules.arm_least_dc, self.rules.arm_dc_step
+        if self._dc != usual and (self._dc < least or (self._dc - least) % step):
+            chosen = f"{least}, {least + step}, {least + 2 * step} and so on"
+            raise BadInput(f"`dc` for arming is {usual}, or a chosen {chosen}, not {self._dc}.")
 
     def permit(self) -> None:
         super().permit()
@@ -57,10 +57,10 @@ class EngineeringArm(Engineering[Ready], frozen=True, kw_only=True):
         return Ready()
 
     def step(self, state: Ready) -> Step:
-        if state.method is None:
-            return self.choose_method(Ready)
-        grade = by_miss(self._dc, self.rules.bad_miss)
-        return Roll(self.check(state.method, self._dc, grade, MISS_TIERS), self._settle, True)
+        method = self.method_of(state.method)
+        if method is None:
+            return choose_method(self._actions, Ready)
+        return Roll(self._checks[method], self._settle, True)
 
     def _settle(self, result: Result) -> Move:
         seconds = self.rules.arm_time
@@ -68,6 +68,15 @@ class EngineeringArm(Engineering[Ready], frozen=True, kw_only=True):
             armed = End("armed", "The explosive is armed.", _RULE, True, (Armed(self._dc),))
             return Move(armed, seconds)
         return Move(Ready(), seconds, _AGAIN) if result == NEAR_MISS else Move(_TOO_SOON, seconds)
+
+    @cached_property
+    def _actions(self) -> MethodActions:
+        return self.method_actions(lambda _: format_duration(self.rules.arm_time))
+
+    @cached_property
+    def _checks(self) -> dict[Method, Check]:
+        grade = by_miss(self._dc, self.rules.bad_miss)
+        return {method: self.check(method, self._dc, grade, MISS_TIERS) for method in self.methods}
 
     @property
     def _dc(self) -> int:

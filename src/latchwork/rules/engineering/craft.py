@@ -7,11 +7,11 @@ from latchwork.core.durations import format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import OneOf, Whole
 from latchwork.core.steps import Action, Choice, End, Move, Step
+from latchwork.core.text import counted
 from latchwork.rules.engineering.repair import MOST_UPBS
 from latchwork.rules.engineering.skill import Engineering, Ready
 
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
-_SPARE_RANKS_TO_HALVE = (5, 10)
 
 _CRAFTED = End("crafted", "The item is made.", "Craft Tech Item", True, (Crafted(),))
 
@@ -49,15 +49,17 @@ class EngineeringCraft(Engineering[Ready], frozen=True, kw_only=True):
         return Ready()
 
     def step(self, state: Ready) -> Step:
-        spare = self.ranks - self._ranks_needed
-        halvings = sum(spare >= ranks for ranks in _SPARE_RANKS_TO_HALVE)
-        doublings = max(0, SIZES.index(self.size) - SIZES.index("medium"))
-        seconds = self.rules.craft_time * 2**doublings // 2**halvings
-        detail = f"Takes {format_duration(seconds)} and {self.price} UPBs."
+        rules, spare = self.rules, self.ranks - self._ranks_needed
+        halvings = sum(spare >= ranks for ranks in rules.craft_spare_ranks)
+        sizes_over = max(0, SIZES.index(self.size) - SIZES.index("medium"))
+        seconds = max(1, rules.craft_time * rules.craft_size_factor**sizes_over // 2**halvings)
+        detail = f"Takes {format_duration(seconds)} and {counted(self.price, 'UPB')}."
         paid = (Spent("upbs", self.price),) if self.price else ()
         offer = (Action("craft", "Craft it", detail), Move(_CRAFTED, seconds, (), paid))
         return Choice("No check is needed", [offer], True)
 
     @property
     def _ranks_needed(self) -> int:
-        return (self.level or 0) if self.tier is None else 2 * self.tier
+        if self.tier is None:
+            return self.level or 0
+        return self.rules.craft_ranks_per_tier * self.tier

@@ -9,16 +9,17 @@ from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Flag, OneOf, Whole
 from latchwork.core.steps import Action, Choice, End, Event, Move, Roll, State, Step
 from latchwork.core.task import Gauge
+from latchwork.core.text import counted
 from latchwork.rules.engineering.settings import DEVICE_TIMES, DisableChart, DisableRow
 from latchwork.rules.engineering.skill import (
     MISS_TIERS,
     NEAR_MISS,
-    ROLL,
     SUCCESS,
-    TAKE_10,
     Engineering,
     Method,
+    MethodActions,
     by_miss,
+    choose_method,
 )
 from latchwork.rules.engineering.speed import LADDER, Speed
 
@@ -42,10 +43,11 @@ class Work(State, frozen=True):
     timed: bool = False
 
 
-_PASSED = Event("passed", "That part of the work is done.", _RULE)
+_PASSED = Event("passed", "As far as you can tell, that worked.", _RULE)
 _FOOLED = Event("deceived", "In truth it failed, and the character cannot tell.", _RULE, True)
 _NOTICED = Event("noticed", "It has not worked, and you can try again.", _RULE)
-_SLIP = Event("went-wrong", "Something goes wrong, but work can go on.", _RULE)
+_SLIP = (Event("went-wrong", "Something goes wrong, but work can go on.", _RULE),)
+_MISHAP = (Mishap(),)
 _SAFE = Event(
     "trigger-harmless",
     "The trap's trigger action is harmless during the work, though that is no way past it.",
@@ -58,7 +60,7 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
     name = "engineering disable"
     summary = "Open a lock, disarm a trap or explosive, or sabotage a device."
     example: ClassVar = {"bonus": 12, "ranks": 6, "kind": "trap", "dc": 25, "rounds": "2d4"}
-    action_ids = (*(speed.id for speed in LADDER), ROLL.id, TAKE_10.id)
+    action_ids = (*(speed.id for speed in LADDER), *Engineering.action_ids)
 
     kind: Annotated[str | None, OneOf("What is being disabled.", KINDS, ask=True)] = None
     chart: Annotated[
@@ -74,7 +76,7 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
     magical: Annotated[bool, Flag("The trap is magical.")] = False
     persistent: Annotated[bool, Flag("The trap stays live after it goes off.")] = False
     trapfinding: Annotated[bool, Flag("The character has trapfinding.")] = False
-    rig: Annotated[int, Whole("Rig it to fail after this many rounds.", 0, 30)] = 0
+    rig: Annotated[int, Whole("Rig it to fail after this many rounds.", 0, 300)] = 0
     no_trace: Annotated[bool, Flag("Leave no trace of tampering.")] = False
     unnoticed: Annotated[bool, Flag("A near miss seems a success, except on a lock.")] = False
     attended: Annotated[bool, Flag("Someone is attending the device.")] = False
@@ -98,9 +100,11 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
             raise Forbidden("A device can be disabled only while it is unattended.")
         if self.out_of_reach:
             raise Forbidden("A device can be disabled only by someone who can get at it.")
-        if self.rig > self.ranks:
+        per_rank = self.rules.rig_rounds_per_rank
+        if self.rig > self.ranks * per_rank:
             raise Forbidden(
-                f"A rigged delay is at most 1 round a rank; lower `rig` to {self.ranks} or less."
+                f"A rigged delay is at most {counted(per_rank, 'round')} a rank; "
+                f"lower `rig` to {self.ranks * per_rank} or less."
             )
         if self.magical and not self.trapfinding and self.ranks < self.rules.magic_ranks:
             raise Forbidden(
@@ -111,6 +115,8 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
         return Work()
 
     def believed(self, state: Work) -> Work:
+        if not state.deceived:
+            return state
         return Work(state.passed, False, state.slot, state.hurry, state.method, state.timed)
 
     def progress(self, state: Work) -> tuple[Gauge, ...]:
@@ -125,9 +131,8 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
         hurry = min(state.hurry or 0, len(self._speeds) - 1)
         method = self.method_of(state.method)
         if method is None:
-            return self.choose_method(
-                partial(Work, state.passed, state.deceived, state.slot, hurry)
-            )
+            chosen = partial(Work, state.passed, state.deceived, state.slot, hurry)
+            return choose_method(self._method_actions[hurry], chosen)
         speed = self._speeds[hurry]
         if speed.rounds and not state.timed:
             return Roll(speed.rounds, partial(self._spend_rounds, state, hurry, method), True)
@@ -147,20 +152,20 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
 
     def _settle(self, work: Work, speed: Speed, result: Result) -> Move:
         seconds, slot = (0, work.slot) if work.timed else speed.timing(work.slot)
-        kind, opening = self._kind, self._opening_events
+        kind, (passed, fooled, noticed) = self._kind, self._events
         if result == SUCCESS:
-            return Move(Work(work.passed + 1, work.deceived, slot), seconds, (*opening, _PASSED))
+            return Move(Work(work.passed + 1, work.deceived, slot), seconds, passed)
         near = result == NEAR_MISS
         if (self.unnoticed and kind != "lock") if near else kind == "sabotage":
-            return Move(Work(work.passed + 1, True, slot), seconds, (*opening, _PASSED, _FOOLED))
+            return Move(Work(work.passed + 1, True, slot), seconds, fooled)
         again = Work(work.passed, work.deceived, slot)
         if near:
-            return Move(again, seconds, (*opening, _NOTICED))
+            return Move(again, seconds, noticed)
         if kind != "lock":
             return Move(self._set_off, seconds)
         if self.rules.bad_miss_jams_lock:
             return Move(_JAMMED, seconds)
-        return Move(again, seconds, (_SLIP,), (Mishap(),))
+        return Move(again, seconds, _SLIP, _MISHAP)
 
     def _check(self, hurry: int, method: Method) -> Check:
         if (hurry, method) not in self._checks:
@@ -177,7 +182,8 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
 
     def _speed_penalty(self, hurry: int) -> int:
         penalty = self.rules.quick_penalty * hurry
-        return penalty // 2 if self.ranks >= self.rules.master_ranks else penalty
+        master = self.ranks >= self.rules.master_ranks
+        return int(penalty * self.rules.master_quick_share) if master else penalty
 
     @cached_property
     def methods(self) -> tuple[Method, ...]:
@@ -218,9 +224,18 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
         ]
 
     @cached_property
-    def _opening_events(self) -> tuple[Event, ...]:
+    def _method_actions(self) -> list[MethodActions]:
+        def at(speed: Speed) -> MethodActions:
+            return self.method_actions(lambda _: speed.label.lower())
+
+        return [at(speed) for speed in self._speeds]
+
+    @cached_property
+    def _events(self) -> tuple[tuple[Event, ...], ...]:
+        """What is said of a check that passes, one that only seems to, and a noticed miss."""
         safe = self.magical and self.trapfinding and self.ranks >= self.rules.magic_ranks
-        return (_SAFE,) if safe else ()
+        opening = (_SAFE,) if safe else ()
+        return (*opening, _PASSED), (*opening, _PASSED, _FOOLED), (*opening, _NOTICED)
 
     @cached_property
     def _success(self) -> End:

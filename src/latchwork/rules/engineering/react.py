@@ -18,6 +18,7 @@ class EngineeringReact(Engineering[Ready], frozen=True, kw_only=True):
     summary = "Blunt a trap's attack as an immediate action (15 ranks)."
     example: ClassVar = {"bonus": 24, "ranks": 15, "dc": 32, "damage": 30}
     action_ids = ()
+    cost_weights: ClassVar = {}
 
     dc: Annotated[int, Whole("The trap's attack total or save DC.", 0, 100, ask=True)]
     trap_sense: Annotated[int, Whole("The trap sense bonus.", 0, 20)] = 0

@@ -6,11 +6,12 @@ from typing import Annotated, ClassVar
 
 from latchwork.core.checks import Check, Result, amount_roll
 from latchwork.core.consequences import HitPoints, Spent
-from latchwork.core.durations import MINUTE
+from latchwork.core.durations import MINUTE, format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Flag, OneOf, Whole
 from latchwork.core.steps import End, Event, Move, Roll, State, Step
 from latchwork.core.task import Gauge
+from latchwork.core.text import counted
 from latchwork.rules.engineering.settings import RepairChart, RepairRow
 from latchwork.rules.engineering.skill import (
     BAD_MISS,
@@ -18,7 +19,9 @@ from latchwork.rules.engineering.skill import (
     SUCCESS,
     Engineering,
     Method,
+    MethodActions,
     by_miss,
+    choose_method,
 )
 
 MOST_HIT_POINTS = 1000
@@ -40,6 +43,7 @@ _NOTHING = (Event("no-progress", "No progress.", _RULE),)
 _BOTCHED = (Event("botched", "The work does more harm.", _RULE),)
 _HARMED = (Event("harmed", "The harm cannot take its last Hit Point.", _RULE),)
 _REPAIRED = End("repaired", "The item is fully repaired.", _RULE, True)
+_DESTROYED = End("destroyed", "The item has been destroyed, and is beyond repair.", _RULE)
 _NO_UPBS = End("out-of-upbs", "The item is broken, and the UPBs will not pay for a try.", _RULE)
 
 
@@ -93,6 +97,8 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
         return tuple(gauges)
 
     def step(self, state: Work) -> Step:
+        if not state.hp:
+            return _DESTROYED
         if state.botched:
             return Roll(self._damage, partial(self._harm, state))
         if state.hp >= self.max_hp:
@@ -104,7 +110,7 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
             upbs -= self._price
         method = self.method_of(state.method)
         if method is None:
-            return self.choose_method(partial(Work, state.hp, state.upbs))
+            return choose_method(self._actions[bool(paid)], partial(Work, state.hp, state.upbs))
         return Roll(self._checks[method], partial(self._settle, state.hp, upbs, paid), True)
 
     def _settle(self, hp: int, upbs: int | None, paid: tuple[Spent, ...], result: Result) -> Move:
@@ -123,7 +129,7 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
         )
 
     def _harm(self, work: Work, damage: Result) -> Move:
-        hp = max(1, work.hp - damage.amount) if work.hp else 0
+        hp = max(1, work.hp - damage.amount)
         events = _HARMED if damage.amount >= work.hp else ()
         return Move(Work(hp, work.upbs), 0, events, (HitPoints(hp),))
 
@@ -138,8 +144,16 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
 
         # A success cannot just be named: its total is the Hit Points restored.
         tiers = (BAD_MISS.tier, NEAR_MISS.tier)
-        methods: tuple[Method, ...] = ("roll", "take-10")
-        return {method: self.check(method, dc, grade, tiers) for method in methods}
+        return {method: self.check(method, dc, grade, tiers) for method in self.methods}
+
+    @cached_property
+    def _actions(self) -> dict[bool, MethodActions]:
+        """By whether the try has to be paid for."""
+        time, price = format_duration(self._seconds), counted(self._price, "UPB")
+        return {
+            False: self.method_actions(lambda _: time),
+            True: self.method_actions(lambda _: f"{time} and {price}"),
+        }
 
     @cached_property
     def _damage(self) -> Check:
@@ -153,7 +167,7 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
     @cached_property
     def _seconds(self) -> int:
         seconds = self._row.time if self.minutes is None else self.minutes * MINUTE
-        return max(1, seconds // 2) if self.crafted else seconds
+        return max(1, int(seconds * self.rules.maker_time_share)) if self.crafted else seconds
 
     @cached_property
     def _broken_up_to(self) -> int:

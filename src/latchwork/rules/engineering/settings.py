@@ -5,11 +5,12 @@ from typing import Annotated
 
 from latchwork.core.dice import Dice
 from latchwork.core.durations import HOUR, MINUTE, ROUND
-from latchwork.core.kinds import DiceNotation, Duration, Flag, OneOf, Ratio, Whole
+from latchwork.core.kinds import DiceNotation, Duration, Flag, ListOf, OneOf, Ratio, Whole
 from latchwork.core.options import Chart, Settings
 
 DEVICE_TIMES = ("2d4", "1d4", "1")
 _PER_LEVEL = Fraction(3, 2)
+_HALF = Fraction(1, 2)
 
 
 def _dc(help: str) -> Whole:
@@ -93,11 +94,13 @@ class CreatureChart(Settings, frozen=True, kw_only=True):
 class EngineeringRules(Settings, frozen=True, kw_only=True):
     kit_penalty: Annotated[int, Whole("What working without a kit takes off.", 0, 20)] = 2
     aid_bonus: Annotated[int, Whole("What each helping ally adds.", 0, 20)] = 2
+    take_20_factor: Annotated[int, Whole("How many times as long taking 20 takes.", 1, 100)] = 20
     bad_miss: Annotated[int, Whole("The miss at which disabling or arming goes wrong.", 1, 100)] = 5
     bad_miss_jams_lock: Annotated[
         bool, Flag("A bad miss jams a lock, where otherwise work can go on.", assumed=True)
     ] = False
     rig_dc: Annotated[int, Whole("Added to the DC for rigging a delay.", 0, 50)] = 5
+    rig_rounds_per_rank: Annotated[int, Whole("The longest rigged delay for each rank.", 1, 10)] = 1
     no_trace_dc: Annotated[int, Whole("Added to the DC for leaving no trace.", 0, 50)] = 5
     quick_ranks: Annotated[int, Whole("The ranks that unlock quick disarming.", 1, 30)] = 5
     quick_penalty: Annotated[int, Whole("The penalty for each step of speed.", 0, 50)] = 5
@@ -106,20 +109,36 @@ class EngineeringRules(Settings, frozen=True, kw_only=True):
     react_ranks: Annotated[int, Whole("The ranks that unlock reacting to a trap.", 1, 30)] = 15
     react_margin: Annotated[int, Whole("How far over the DC avoids all damage.", 1, 100)] = 10
     master_ranks: Annotated[int, Whole("The ranks for the last unlock.", 1, 30)] = 20
+    master_quick_share: Annotated[
+        Fraction, Ratio("The share of the speed penalty that is left at those ranks.", 1)
+    ] = _HALF
     allies_penalty: Annotated[int, Whole("The penalty for shielding allies.", 0, 50)] = 20
     arm_dc: Annotated[int, _dc("The usual DC to arm an explosive.")] = 10
+    arm_least_dc: Annotated[int, _dc("The least DC that can be chosen in its place.")] = 15
+    arm_dc_step: Annotated[int, Whole("The steps in which a chosen DC goes up.", 1, 50)] = 5
     arm_time: Annotated[int, Duration("The time of each try at arming.")] = MINUTE
     botch_margin: Annotated[int, Whole("The miss at which a repair does harm.", 1, 100)] = 10
     botch_damage: Annotated[Dice, DiceNotation("The harm that it does.")] = Dice(1, 4)
     broken_at: Annotated[
         Fraction,
         Ratio("An item is broken at this share of its Hit Points, or less.", 1, assumed=True),
-    ] = Fraction(1, 2)
+    ] = _HALF
     upbs_per_level: Annotated[
         int, Whole("UPBs a try, for each level of a broken item.", 0, 1000)
     ] = 10
+    maker_time_share: Annotated[
+        Fraction, Ratio("The share of the repair time that an item's maker needs.", 1)
+    ] = _HALF
     identify_time: Annotated[int, Duration("The time to identify something.")] = ROUND
     craft_time: Annotated[int, Duration("The base time to craft an item.")] = 4 * HOUR
+    craft_spare_ranks: Annotated[
+        tuple[int, ...],
+        ListOf("Ranks to spare, each of which halves that time.", Whole("", 1, 30), 0, 10),
+    ] = (5, 10)
+    craft_size_factor: Annotated[
+        int, Whole("How many times as long each size above Medium takes.", 1, 10)
+    ] = 2
+    craft_ranks_per_tier: Annotated[int, Whole("Ranks for each tier of a computer.", 0, 10)] = 2
     disable: Annotated[DisableChart, Chart("Disabling, by device.")] = DisableChart()
     repair: Annotated[RepairChart, Chart("Repairing, by object.")] = RepairChart()
     assess: Annotated[AssessChart, Chart("Assessing a structure.")] = AssessChart()

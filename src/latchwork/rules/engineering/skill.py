@@ -13,20 +13,17 @@ from latchwork.core.task import S, Task
 from latchwork.rules.engineering.settings import EngineeringRules
 
 Method = Literal["roll", "take-10", "take-20"]
-
-ROLL = Action("roll", "Roll", "A d20 decides.")
-TAKE_10 = Action("take-10", "Take 10", "The die counts as a 10; no extra time.")
-TAKE_20 = Action("take-20", "Take 20", "The die counts as a 20; takes twenty times as long.")
+MethodActions = tuple[tuple[Method, Action], ...]
 
 SUCCESS = Result("success")
 NEAR_MISS = Result("near miss")
 BAD_MISS = Result("bad miss")
 MISS_TIERS = (BAD_MISS.tier, NEAR_MISS.tier, SUCCESS.tier)
 
-_METHODS: dict[Method, tuple[Action, Dice]] = {
-    "roll": (ROLL, D20),
-    "take-10": (TAKE_10, Dice.taking(10)),
-    "take-20": (TAKE_20, Dice.taking(20)),
+_METHODS: dict[Method, tuple[str, str, Dice]] = {
+    "roll": ("Roll", "a d20 decides", D20),
+    "take-10": ("Take 10", "the die counts as a 10", Dice.taking(10)),
+    "take-20": ("Take 20", "the die counts as a 20", Dice.taking(20)),
 }
 
 
@@ -37,7 +34,7 @@ class Ready(State, frozen=True):
 
 
 class Engineering(Task[S], frozen=True, kw_only=True):
-    action_ids: ClassVar[tuple[str, ...]] = (ROLL.id, TAKE_10.id)
+    action_ids: ClassVar[tuple[str, ...]] = ("roll", "take-10")
 
     rules: EngineeringRules = EngineeringRules()
     bonus: Annotated[
@@ -57,13 +54,19 @@ class Engineering(Task[S], frozen=True, kw_only=True):
         """The ways in which a check can be made."""
         return ("roll",) if self.in_combat else ("roll", "take-10")
 
-    def choose_method(self, state_for: Callable[[Method], State]) -> Choice:
-        offers = [(_METHODS[method][0], Move(state_for(method))) for method in self.methods]
-        return Choice("How do you make the check?", offers, True)
+    def method_actions(self, takes: Callable[[Method], str]) -> MethodActions:
+        """An action for each method, saying what a check made that way `takes`."""
+        return tuple(
+            (method, Action(method, label, f"Takes {takes(method)}; {effect}."))
+            for method, (label, effect, _) in _METHODS.items()
+            if method in self.methods
+        )
 
     def method_of(self, chosen: Method | None) -> Method | None:
         """How the next check is made, or `None` if that has yet to be chosen."""
-        return chosen or (self.methods[0] if len(self.methods) == 1 else None)
+        # A fight that has broken out since can take away the method that was chosen.
+        methods = self.methods
+        return chosen if chosen in methods else methods[0] if len(methods) == 1 else None
 
     def check(
         self,
@@ -75,7 +78,7 @@ class Engineering(Task[S], frozen=True, kw_only=True):
         extra: Mapping[str, int] | None = None,
         secret: bool = False,
     ) -> Check:
-        action, dice = _METHODS[method]
+        name, _, dice = _METHODS[method]
         modifiers = {
             "Engineering": self.bonus,
             "no kit": -self.rules.kit_penalty * self.no_kit,
@@ -83,7 +86,7 @@ class Engineering(Task[S], frozen=True, kw_only=True):
             "situation": self.modifier,
             **(extra or {}),
         }
-        label = "Engineering" if method == "roll" else f"Engineering ({action.label.lower()})"
+        label = "Engineering" if method == "roll" else f"Engineering ({name.lower()})"
         return Check(
             label,
             dice,
@@ -94,6 +97,11 @@ class Engineering(Task[S], frozen=True, kw_only=True):
             secret=secret,
             open_dc=not self.hides_dc,
         )
+
+
+def choose_method(actions: MethodActions, state_for: Callable[[Method], State]) -> Choice:
+    offers = [(action, Move(state_for(method))) for method, action in actions]
+    return Choice("How do you make the check?", offers, True)
 
 
 def by_miss(dc: int, bad_miss: int) -> Grade:

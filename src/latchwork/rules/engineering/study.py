@@ -6,30 +6,23 @@ from typing import Annotated, ClassVar
 
 from latchwork.core.checks import Result
 from latchwork.core.consequences import Learned
-from latchwork.core.durations import MINUTE
+from latchwork.core.durations import MINUTE, format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Flag, OneOf, Ratio, Whole
 from latchwork.core.steps import Action, Choice, End, Move, Roll, Step
-from latchwork.rules.engineering.skill import (
-    ROLL,
-    SUCCESS,
-    TAKE_10,
-    TAKE_20,
-    Engineering,
-    Method,
-    Ready,
-)
+from latchwork.rules.engineering.skill import SUCCESS, Engineering, Method, Ready, choose_method
 
 _FAILURE = Result("failure")
 _RECOGNISE = Action("recognise", "Look it over", "A simple, common item needs no check.")
 
 
 class Study(Engineering[Ready], frozen=True, kw_only=True):
-    action_ids: ClassVar[tuple[str, ...]] = (ROLL.id, TAKE_10.id, TAKE_20.id)
+    action_ids: ClassVar[tuple[str, ...]] = ("roll", "take-10", "take-20")
+    cost_weights: ClassVar = {}
     rule: ClassVar[str]
     tiers: ClassVar[tuple[str, ...]] = (_FAILURE.tier, SUCCESS.tier)
 
-    dc: Annotated[int | None, Whole("The base DC (the chart's if absent).", 0, 100)] = None
+    dc: Annotated[int | None, Whole("A DC in place of the chart's.", 0, 100)] = None
 
     def _dc(self) -> int:
         raise NotImplementedError
@@ -58,7 +51,8 @@ class Study(Engineering[Ready], frozen=True, kw_only=True):
     def step(self, state: Ready) -> Step:
         method = self.method_of(state.method)
         if method is None:
-            return self.choose_method(Ready)
+            actions = self.method_actions(lambda method: format_duration(self._time(method)))
+            return choose_method(actions, Ready)
         check = self.check(method, self._dc(), self._grade, self.tiers)
         return Roll(check, partial(self._settle, method), True)
 
@@ -66,8 +60,11 @@ class Study(Engineering[Ready], frozen=True, kw_only=True):
         margin = total - self._dc()
         return _FAILURE if margin < 0 else Result(SUCCESS.tier, self._extra_facts(margin))
 
+    def _time(self, method: Method) -> int:
+        return self._seconds() * (self.rules.take_20_factor if method == "take-20" else 1)
+
     def _settle(self, method: Method, result: Result) -> Move:
-        seconds = self._seconds() * (20 if method == "take-20" else 1)
+        seconds = self._time(method)
         if result == _FAILURE:
             return Move(End("nothing-learned", "Nothing is learned.", self.rule), seconds)
         learned = (Learned(1 + result.amount),)

@@ -1,8 +1,10 @@
-"""Disabling a device by earning success points before failure points."""
+"""The one task of the points rules: its rolls, Good and Bad Things, and failure states."""
 
 from bisect import bisect_right
 from functools import cached_property, partial
 from typing import Annotated, ClassVar, Literal
+
+from msgspec.structs import replace
 
 from latchwork.core.checks import Check, Result
 from latchwork.core.consequences import (
@@ -18,76 +20,24 @@ from latchwork.core.consequences import (
     ValuableDamaged,
     WeaponBroken,
 )
-from latchwork.core.dice import Dice
 from latchwork.core.errors import BadInput, Forbidden
-from latchwork.core.kinds import DiceNotation, Duration, Flag, ListOf, Name, Whole
-from latchwork.core.options import Settings
+from latchwork.core.kinds import Flag, Name, Whole
 from latchwork.core.steps import Action, Choice, End, Event, Move, Roll, State, Step
-from latchwork.core.task import MISHAP_COST, SUCCESS, Gauge, Goal, Ruleset, Task
-from latchwork.core.text import match_name, slug
-
-MOST_POINTS = 100
-MOST_PICKS = 50
+from latchwork.core.task import MISHAP_COST, SUCCESS, Gauge, Goal, Task
+from latchwork.core.text import counted
+from latchwork.rules.points.settings import MOST_PICKS, MOST_POINTS, PointsRules
 
 TIERS = ("complete failure", "failure", "partial success", "success", "complete success")
 _RESULTS = tuple(Result(tier) for tier in TIERS)
 
-
-class PointsRules(Settings, frozen=True, kw_only=True):
-    dice: Annotated[Dice, DiceNotation("The dice of a roll.", assumed=True)] = Dice(2, 10)
-    thresholds: Annotated[
-        tuple[int, ...],
-        ListOf(
-            "The least total for Failure, Partial Success, Success and Complete Success; "
-            "equal ones drop a tier.",
-            Whole("", -1000, 1000),
-            4,
-            4,
-            assumed=True,
-        ),
-    ] = (9, 13, 20, 24)
-    most_extra_dice: Annotated[
-        int,
-        Whole(
-            "The most dice that slight or favour can add; 1 means that they do not stack.",
-            0,
-            12,
-            assumed=True,
-        ),
-    ] = 12
-    cancel_one_for_one: Annotated[
-        bool,
-        Flag("If false, any favour with any slight is a plain roll.", assumed=True),
-    ] = True
-    picks: Annotated[int, Whole("The picks in a kit.", 1, MOST_PICKS, assumed=True)] = 3
-    successes: Annotated[int, Whole("Success points for a simple device.", 1, MOST_POINTS)] = 4
-    failures: Annotated[int, Whole("Failure points that end the work.", 1, MOST_POINTS)] = 2
-    roll_time: Annotated[int, Duration("The time that one roll takes.")] = 6
-    affinities: Annotated[
-        tuple[str, ...],
-        ListOf("The levels of affinity, worst to best.", Name(""), 2, 30, assumed=True),
-    ] = (
-        *("Enraged", "Hostile", "Dislike", "Negative", "Neutral"),
-        *("Positive", "Friendly", "Helpful", "Devoted"),
-    )
-    upset_from: Annotated[str, Name("The least affinity of a witness who can be upset.")] = (
-        "Helpful"
-    )
-
-    def validate(self) -> None:
-        if list(self.thresholds) != sorted(self.thresholds):
-            raise BadInput("`thresholds` must not go down; list them from Failure upwards.")
-        if len(set(map(slug, self.affinities))) < len(self.affinities):
-            raise BadInput("`affinities` names a level twice; keep one.")
-        if not self.affinity_rank(self.upset_from, "upset_from"):
-            raise BadInput("`upset_from` must leave a level of affinity to drop to.")
-
-    def affinity_rank(self, affinity: str, option: str = "affinity") -> int:
-        what = f"a level of affinity for `{option}`"
-        return self.affinities.index(match_name(affinity, self.affinities, what))
-
-    def can_be_upset(self, affinity: str) -> bool:
-        return self.affinity_rank(affinity) >= self.affinity_rank(self.upset_from)
+Owed = Literal["", "good-thing", "bad-thing"]
+_OWED: dict[str, Owed] = {
+    "complete success": "good-thing",
+    "success": "",
+    "partial success": "bad-thing",
+    "failure": "",
+    "complete failure": "bad-thing",
+}
 
 
 class Work(State, frozen=True):
@@ -97,7 +47,7 @@ class Work(State, frozen=True):
     failures: int
     picks: int
     precarious: bool = False
-    owed: Literal["", "good-thing", "bad-thing"] = ""
+    owed: Owed = ""
     used_weapon: bool = False
 
 
@@ -105,8 +55,11 @@ SHORTCUT = Action("shortcut", "Find a shortcut", "Gain one more success point.")
 RECOVER = Action("recover", "Make up for an error", "Discard one failure point.")
 NO_GOOD_THING = Action("no-good-thing", "Take nothing", "Pass up the Good Thing.")
 BREAK_PICK = Action("break-pick", "Break a pick", "Costs one pick.")
+_LAST_PICK = {
+    weapon: Action(BREAK_PICK.id, BREAK_PICK.label, f"Costs the last pick; {then}.")
+    for weapon, then in ((True, "after it, the weapon must do"), (False, "no roll can follow"))
+}
 ATTRACT = Action("attention", "Attract attention", "Someone notices the work.")
-PRECARIOUS = Action("precarious", "Leave it precarious", "The next failure point counts twice.")
 LOSE_POINT = Action("lose-point", "Lose progress", "Costs one success point.")
 TRIGGER = Action("trigger-trap", "Set off the trap", "It attacks this character alone.")
 BREAK_WEAPON = Action("break-weapon", "Break the weapon", "It becomes Broken.")
@@ -129,7 +82,7 @@ _FAILURE_POINT = {
         ("complete failure", "One failure point, and a Bad Thing as well."),
     )
 }
-_SLIPPED = (Event("slipped", "The precarious state adds a second failure point.", "Bad Thing"),)
+_SLIPPED = (Event("slipped", "The precarious state adds to the failure points.", "Bad Thing"),)
 _SHORTCUT = (Event("shortcut", "One more success point.", "Good Thing"),)
 _RECOVERED = (Event("recovered", "One failure point is discarded.", "Good Thing"),)
 _LEFT_PRECARIOUS = (Event("precarious", "The device is left precarious.", "Bad Thing"),)
@@ -141,6 +94,10 @@ _ATTENTION = (Attention(),)
 _FAILED = "Failure state"
 _DISABLED = End("disabled", "The device is disabled.", "Success points", True, (Disabled(),))
 _NO_TOOLS = End("out-of-picks", "No pick is left, and there is no weapon to go on with.", "Tools")
+_SPRUNG = {
+    persistent: End("trap-triggered", "The trap attacks you alone.", _FAILED, False, effects)
+    for persistent, effects in ((False, (SetOff(True),)), (True, (SetOff(False), PartyExposed())))
+}
 _WEAPON_BROKEN = End("weapon-broken", "The weapon gives way.", _FAILED, False, (WeaponBroken(),))
 _DAMAGED = End("valuable-damaged", "A valuable is harmed.", _FAILED, False, (ValuableDamaged(),))
 _ALLY_UPSET = End("ally-upset", "An ally is upset.", _FAILED, False, (AffinityLost(),))
@@ -152,12 +109,10 @@ class PointsDisable(Task[Work], frozen=True, kw_only=True):
     summary = "Pick a lock or disarm a trap: earn success points before failure points."
     example: ClassVar = {"dex": 5, "aptitude": True}
     goals = (SUCCESS, Goal("quiet", "Success with no attention", (ATTENTION,)))
-    action_ids = tuple(
-        action.id
-        for action in (
-            *(SHORTCUT, RECOVER, NO_GOOD_THING, BREAK_PICK, ATTRACT, PRECARIOUS, LOSE_POINT),
-            *(TRIGGER, BREAK_WEAPON, DAMAGE, UPSET, BEYOND),
-        )
+    action_ids = (
+        *(SHORTCUT.id, RECOVER.id, NO_GOOD_THING.id),
+        *(BREAK_PICK.id, ATTRACT.id, "precarious", LOSE_POINT.id),
+        *(TRIGGER.id, BREAK_WEAPON.id, DAMAGE.id, UPSET.id, BEYOND.id),
     )
     cost_weights: ClassVar = {MISHAPS: MISHAP_COST, ATTENTION: 10, "picks": 1}
     hides_dc = False
@@ -207,10 +162,15 @@ class PointsDisable(Task[Work], frozen=True, kw_only=True):
         return Work(0, 0, self.rules.picks if self.picks is None else self.picks)
 
     def resumed(self, state: Work) -> Work:
-        picks = self.start().picks
-        return Work(
-            state.successes, state.failures, picks, state.precarious, state.owed, state.used_weapon
-        )
+        return replace(state, picks=self.start().picks)
+
+    def restarted(self, last: Work) -> Work:
+        """Work that ran out of picks waits for more. A failure state wipes only the points."""
+        if last.successes >= self.target:
+            return self.start()
+        if last.failures >= self.limit:
+            return replace(self.start(), precarious=last.precarious)
+        return self.resumed(last)
 
     def progress(self, state: Work) -> tuple[Gauge, ...]:
         gauges = (
@@ -240,11 +200,11 @@ class PointsDisable(Task[Work], frozen=True, kw_only=True):
 
     @cached_property
     def _weapon_check(self) -> Check:
-        return self._check("Roll with the weapon", tool_slight=1)
+        return self._check("Roll with the weapon", tool_slight=self.rules.weapon_slight)
 
     def _check(self, label: str, tool_slight: int) -> Check:
         rules = self.rules
-        slight = self.slight + tool_slight + (not self.aptitude)
+        slight = self.slight + tool_slight + (0 if self.aptitude else rules.no_aptitude_slight)
         edge = (
             0 if self.favour and slight and not rules.cancel_one_for_one else self.favour - slight
         )
@@ -265,7 +225,7 @@ class PointsDisable(Task[Work], frozen=True, kw_only=True):
             after = Work(successes + 1, failures, picks, work.precarious, _OWED[tier])
             return Move(after, seconds, _SUCCESS_POINT[tier])
         events = _FAILURE_POINT[tier] + _SLIPPED if work.precarious else _FAILURE_POINT[tier]
-        failures += 1 + work.precarious
+        failures += 1 + self.rules.precarious_failures if work.precarious else 1
         # The tool matters only to a failure state, so other states need not tell the two apart.
         used_weapon = not picks and failures >= self.limit
         return Move(
@@ -289,23 +249,27 @@ class PointsDisable(Task[Work], frozen=True, kw_only=True):
         if picks:
             after = Work(successes, failures, picks - 1, precarious, "", weapon)
             events = _TO_WEAPON if picks == 1 and self.weapon else ()
-            offers.append((BREAK_PICK, Move(after, 0, events, _PICK_SPENT)))
+            action = _LAST_PICK[self.weapon] if picks == 1 else BREAK_PICK
+            offers.append((action, Move(after, 0, events, _PICK_SPENT)))
         after = Work(successes, failures, picks, precarious, "", weapon)
         offers.append((ATTRACT, Move(after, 0, (), _ATTENTION)))
         if not precarious:
             after = Work(successes, failures, picks, True, "", weapon)
-            offers.append((PRECARIOUS, Move(after, 0, _LEFT_PRECARIOUS)))
+            offers.append((self._leave_precarious, Move(after, 0, _LEFT_PRECARIOUS)))
         if successes:
             after = Work(successes - 1, failures, picks, precarious, "", weapon)
             offers.append((LOSE_POINT, Move(after, 0, _LOST_POINT)))
         return Choice("Choose a Bad Thing", offers)
 
+    @cached_property
+    def _leave_precarious(self) -> Action:
+        more = counted(self.rules.precarious_failures, "extra failure point")
+        return Action("precarious", "Leave it precarious", f"The next failure costs {more}.")
+
     def _failure_state(self, work: Work) -> Choice:
         offers = []
         if self.trap:
-            effects = (SetOff(spent=False), PartyExposed()) if self.persistent else (SetOff(True),)
-            sprung = End("trap-triggered", "The trap attacks you.", _FAILED, False, effects)
-            offers.append((TRIGGER, Move(sprung)))
+            offers.append((TRIGGER, Move(_SPRUNG[self.persistent])))
         if work.used_weapon:
             offers.append((BREAK_WEAPON, Move(_WEAPON_BROKEN)))
         if self.valuable:
@@ -318,14 +282,3 @@ class PointsDisable(Task[Work], frozen=True, kw_only=True):
     @cached_property
     def _ally_watches(self) -> bool:
         return self.witness is not None and self.rules.can_be_upset(self.witness)
-
-
-_OWED: dict[str, Literal["", "good-thing", "bad-thing"]] = {
-    "complete success": "good-thing",
-    "success": "",
-    "partial success": "bad-thing",
-    "failure": "",
-    "complete failure": "bad-thing",
-}
-
-RULESET = Ruleset("points", "Success and failure points", (PointsDisable,), PointsRules())

@@ -1,0 +1,75 @@
+"""The constants of the points rules, all open to house rules."""
+
+from typing import Annotated
+
+from latchwork.core.dice import Dice
+from latchwork.core.durations import ROUND
+from latchwork.core.errors import BadInput
+from latchwork.core.kinds import DiceNotation, Duration, Flag, ListOf, Name, Whole
+from latchwork.core.options import Settings
+from latchwork.core.text import match_name, slug
+
+MOST_POINTS = 100
+MOST_PICKS = 50
+
+
+class PointsRules(Settings, frozen=True, kw_only=True):
+    dice: Annotated[Dice, DiceNotation("The dice of a roll.", assumed=True)] = Dice(2, 10)
+    thresholds: Annotated[
+        tuple[int, ...],
+        ListOf(
+            "The least total for Failure, Partial Success, Success and Complete Success; "
+            "equal ones drop a tier.",
+            Whole("", -1000, 1000),
+            4,
+            4,
+            assumed=True,
+        ),
+    ] = (9, 13, 20, 24)
+    most_extra_dice: Annotated[
+        int,
+        Whole(
+            "The most dice that slight or favour can add; 1 means that they do not stack.",
+            0,
+            12,
+            assumed=True,
+        ),
+    ] = 12
+    cancel_one_for_one: Annotated[
+        bool,
+        Flag("If false, any favour with any slight is a plain roll.", assumed=True),
+    ] = True
+    no_aptitude_slight: Annotated[int, Whole("Slights without Mechanical Aptitude.", 0, 10)] = 1
+    weapon_slight: Annotated[int, Whole("Slights for working with a weapon.", 0, 10)] = 1
+    precarious_failures: Annotated[
+        int, Whole("Failure points that a precarious state adds to the next one.", 1, 10)
+    ] = 1
+    picks: Annotated[int, Whole("The picks in a kit.", 1, MOST_PICKS, assumed=True)] = 3
+    successes: Annotated[int, Whole("Success points for a simple device.", 1, MOST_POINTS)] = 4
+    failures: Annotated[int, Whole("Failure points that end the work.", 1, MOST_POINTS)] = 2
+    roll_time: Annotated[int, Duration("The time that one roll takes.")] = ROUND
+    affinities: Annotated[
+        tuple[str, ...],
+        ListOf("The levels of affinity, worst to best.", Name(""), 2, 30, assumed=True),
+    ] = (
+        *("Enraged", "Hostile", "Dislike", "Negative", "Neutral"),
+        *("Positive", "Friendly", "Helpful", "Devoted"),
+    )
+    upset_from: Annotated[str, Name("The least affinity of a witness who can be upset.")] = (
+        "Helpful"
+    )
+
+    def validate(self) -> None:
+        if list(self.thresholds) != sorted(self.thresholds):
+            raise BadInput("`thresholds` must not go down; list them from Failure upwards.")
+        if len(set(map(slug, self.affinities))) < len(self.affinities):
+            raise BadInput("`affinities` names a level twice; keep one.")
+        if not self.affinity_rank(self.upset_from, "upset_from"):
+            raise BadInput("`upset_from` must leave a level of affinity to drop to.")
+
+    def affinity_rank(self, affinity: str, option: str = "affinity") -> int:
+        what = f"a level of affinity for `{option}`"
+        return self.affinities.index(match_name(affinity, self.affinities, what))
+
+    def can_be_upset(self, affinity: str) -> bool:
+        return self.affinity_rank(affinity) >= self.affinity_rank(self.upset_from)

@@ -1,0 +1,78 @@
+"""Disabling a device, where a critical failure may set it off."""
+
+from functools import cached_property, partial
+from typing import Annotated
+
+from latchwork.core.checks import Check, Result
+from latchwork.core.consequences import Disabled, SaveMisfortune, SetOff
+from latchwork.core.dice import D20
+from latchwork.core.kinds import OneOf
+from latchwork.core.steps import Action, Choice, End, Event, Move, Roll, Step
+from latchwork.rules.degrees import FAILURE, SUCCESS
+from latchwork.rules.thievery.skill import Thievery
+from latchwork.rules.thievery.work import Work
+
+IS_SPENT = Action("spent", "It is spent", "It cannot go off again.")
+IS_LIVE = Action("live", "It is still live", "It can be tried again.")
+
+_RULE = "Critical Failure"
+_NEARLY_OFF = (Event("nearly-off", "A flat check decides if it goes off.", _RULE),)
+_HELD = (Event("held", "It does not go off, but later attempts have more Disadvantage.", _RULE),)
+_WENT_OFF = {
+    action.id: Move(
+        End(
+            "set-off",
+            "The device goes off in your face.",
+            _RULE,
+            consequences=(SetOff(spent=action is IS_SPENT), SaveMisfortune()),
+        )
+    )
+    for action in (IS_SPENT, IS_LIVE)
+}
+_GM_SAYS = Choice(
+    "It goes off. The GM says what becomes of it",
+    tuple((action, _WENT_OFF[action.id]) for action in (IS_SPENT, IS_LIVE)),
+    by="gm",
+)
+
+
+class ThieveryDisable(Thievery, frozen=True, kw_only=True):
+    name = "thievery disable"
+    summary = "Disarm a trap or other device: take your time, or push it."
+    done = End("disabled", "The device is disabled.", "Success", True, (Disabled(),))
+
+    once_set_off: Annotated[
+        str | None,
+        OneOf("What it is after going off (the GM is asked if absent).", tuple(_WENT_OFF)),
+    ] = None
+
+    def step(self, state: Work) -> Step:
+        if state.phase == "critical-flat-check":
+            return Roll(self._critical_flat_check, partial(self._hold_or_go_off, state))
+        if state.phase == "went-off":
+            return _GM_SAYS
+        return super().step(state)
+
+    def _improvising_hinders(self) -> bool:
+        return self.rules.improvised_on_devices
+
+    def _critical_failure(self, work: Work, seconds: int) -> Move:
+        return Move(work.at("critical-flat-check"), seconds, _NEARLY_OFF)
+
+    @cached_property
+    def _critical_flat_check(self) -> Check:
+        dc = self.rules.flat_dc
+        return Check(
+            "Flat check",
+            D20,
+            lambda die, _: SUCCESS if die >= dc else FAILURE,
+            dc=dc,
+            tiers=(FAILURE.tier, SUCCESS.tier),
+            open_dc=True,
+        )
+
+    def _hold_or_go_off(self, work: Work, result: Result) -> Move:
+        if result == SUCCESS:
+            worse = work.disadvantage + self.rules.critical_disadvantage
+            return Move(Work("approach", work.failures, worse, work.strain, work.sup), 0, _HELD)
+        return _WENT_OFF[self.once_set_off] if self.once_set_off else Move(work.at("went-off"))

@@ -1,0 +1,17 @@
+"""Picking a lock, where a critical failure brings Misfortune."""
+
+from latchwork.core.consequences import Disabled
+from latchwork.core.steps import End, Event, Move
+from latchwork.rules.thievery.skill import Thievery
+from latchwork.rules.thievery.work import Work
+
+_FUMBLED = (Event("fumbled", "A flat check follows, with Misfortune.", "Critical Failure"),)
+
+
+class ThieveryPickLock(Thievery, frozen=True, kw_only=True):
+    name = "thievery pick-lock"
+    summary = "Open a lock without its key: take your time, or push it."
+    done = End("opened", "The lock opens.", "Success", True, (Disabled(),))
+
+    def _critical_failure(self, work: Work, seconds: int) -> Move:
+        return Move(work.failed(shaken=True), seconds, _FUMBLED)
