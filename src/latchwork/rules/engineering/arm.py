@@ -13,7 +13,7 @@ from latchwork.rules.engineering.skill import (
     MISS_TIERS,
     NEAR_MISS,
     SUCCESS,
-    Engineering,
+    Memoryless,
     Method,
     MethodActions,
     Ready,
@@ -27,7 +27,7 @@ _AGAIN = (Event("not-armed", "It is not armed, and you can try again.", _RULE),)
 _TOO_SOON = End("set-off", "The explosive goes off too soon.", _RULE, False, (SetOff(True),))
 
 
-class EngineeringArm(Engineering[Ready], frozen=True, kw_only=True):
+class EngineeringArm(Memoryless, frozen=True, kw_only=True):
     name = "engineering arm"
     summary = "Arm an explosive, at the DC that will be needed to disarm it."
     example: ClassVar = {"bonus": 7, "ranks": 3, "dc": 20}
@@ -52,9 +52,6 @@ class EngineeringArm(Engineering[Ready], frozen=True, kw_only=True):
     @cached_property
     def methods(self) -> tuple[Method, ...]:
         return ("roll", "take-10")
-
-    def start(self) -> Ready:
-        return Ready()
 
     def step(self, state: Ready) -> Step:
         method = self.method_of(state.method)

@@ -9,14 +9,14 @@ from latchwork.core.kinds import OneOf, Whole
 from latchwork.core.steps import Action, Choice, End, Move, Step
 from latchwork.core.text import counted
 from latchwork.rules.engineering.repair import MOST_UPBS
-from latchwork.rules.engineering.skill import Engineering, Ready
+from latchwork.rules.engineering.skill import Memoryless, Ready
 
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 
 _CRAFTED = End("crafted", "The item is made.", "Craft Tech Item", True, (Crafted(),))
 
 
-class EngineeringCraft(Engineering[Ready], frozen=True, kw_only=True):
+class EngineeringCraft(Memoryless, frozen=True, kw_only=True):
     name = "engineering craft"
     summary = "Make a technological item or a computer."
     example: ClassVar = {"ranks": 6, "level": 1, "price": 250}
@@ -44,9 +44,6 @@ class EngineeringCraft(Engineering[Ready], frozen=True, kw_only=True):
             raise Forbidden(f"Crafting this needs `ranks` of {self._ranks_needed} or more.")
         if self.upbs is not None and self.upbs < self.price:
             raise Forbidden(f"Crafting this costs {self.price} UPBs, and `upbs` is {self.upbs}.")
-
-    def start(self) -> Ready:
-        return Ready()
 
     def step(self, state: Ready) -> Step:
         rules, spare = self.rules, self.ranks - self._ranks_needed

@@ -114,6 +114,9 @@ class EngineeringDisable(Engineering[Work], frozen=True, kw_only=True):
     def start(self) -> Work:
         return Work()
 
+    def paused(self, state: Work) -> Work:
+        return state if state.timed else Work(state.passed, state.deceived)
+
     def believed(self, state: Work) -> Work:
         if not state.deceived:
             return state

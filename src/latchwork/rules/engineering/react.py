@@ -7,13 +7,13 @@ from latchwork.core.consequences import DamageTaken, Disabled
 from latchwork.core.errors import Forbidden
 from latchwork.core.kinds import Flag, Whole
 from latchwork.core.steps import End, Move, Roll, Step
-from latchwork.rules.engineering.skill import SUCCESS, Engineering, Ready
+from latchwork.rules.engineering.skill import SUCCESS, Memoryless, Ready
 
 _FAILURE = Result("failure")
 _GREAT_SUCCESS = Result("great success")
 
 
-class EngineeringReact(Engineering[Ready], frozen=True, kw_only=True):
+class EngineeringReact(Memoryless, frozen=True, kw_only=True):
     name = "engineering react"
     summary = "Blunt a trap's attack as an immediate action (15 ranks)."
     example: ClassVar = {"bonus": 24, "ranks": 15, "dc": 32, "damage": 30}
@@ -34,9 +34,6 @@ class EngineeringReact(Engineering[Ready], frozen=True, kw_only=True):
             raise Forbidden(
                 f"Shielding `allies` needs `trapfinding` and `ranks` of {rules.master_ranks}."
             )
-
-    def start(self) -> Ready:
-        return Ready()
 
     def step(self, state: Ready) -> Step:
         extra = {

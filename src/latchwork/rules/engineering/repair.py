@@ -88,6 +88,9 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
     def resumed(self, state: Work) -> Work:
         return Work(self.hp, self.upbs, state.method, state.botched)
 
+    def paused(self, state: Work) -> Work:
+        return Work(state.hp, state.upbs, None, state.botched)
+
     def progress(self, state: Work) -> tuple[Gauge, ...]:
         gauges = [Gauge("Hit Points", state.hp, self.max_hp)]
         if state.hp <= self._broken_up_to:

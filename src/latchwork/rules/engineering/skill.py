@@ -99,6 +99,16 @@ class Engineering(Task[S], frozen=True, kw_only=True):
         )
 
 
+class Memoryless(Engineering[Ready], frozen=True, kw_only=True):
+    """A task in which no try leaves anything for the next."""
+
+    def start(self) -> Ready:
+        return Ready()
+
+    def paused(self, state: Ready) -> Ready:
+        return Ready()
+
+
 def choose_method(actions: MethodActions, state_for: Callable[[Method], State]) -> Choice:
     offers = [(action, Move(state_for(method))) for method, action in actions]
     return Choice("How do you make the check?", offers, True)

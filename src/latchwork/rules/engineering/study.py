@@ -10,13 +10,13 @@ from latchwork.core.durations import MINUTE, format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Flag, OneOf, Ratio, Whole
 from latchwork.core.steps import Action, Choice, End, Move, Roll, Step
-from latchwork.rules.engineering.skill import SUCCESS, Engineering, Method, Ready, choose_method
+from latchwork.rules.engineering.skill import SUCCESS, Memoryless, Method, Ready, choose_method
 
 _FAILURE = Result("failure")
 _RECOGNISE = Action("recognise", "Look it over", "A simple, common item needs no check.")
 
 
-class Study(Engineering[Ready], frozen=True, kw_only=True):
+class Study(Memoryless, frozen=True, kw_only=True):
     action_ids: ClassVar[tuple[str, ...]] = ("roll", "take-10", "take-20")
     cost_weights: ClassVar = {}
     rule: ClassVar[str]
@@ -44,9 +44,6 @@ class Study(Engineering[Ready], frozen=True, kw_only=True):
         if self.in_combat:
             return ("roll",)
         return ("roll", "take-10", "take-20") if self._may_take_20() else ("roll", "take-10")
-
-    def start(self) -> Ready:
-        return Ready()
 
     def step(self, state: Ready) -> Step:
         method = self.method_of(state.method)

@@ -77,6 +77,9 @@ class Thievery(Task[Work], frozen=True, kw_only=True):
     def resumed(self, state: Work) -> Work:
         return replace(state, strain=self.strain, sup=self.sup)
 
+    def paused(self, state: Work) -> Work:
+        return state.at("approach") if state.phase in ("push", "careful") else state
+
     def restarted(self, last: Work) -> Work:
         return Work("approach", last.failures, last.disadvantage, self.strain, self.sup)
 
@@ -115,7 +118,7 @@ class Thievery(Task[Work], frozen=True, kw_only=True):
             case "fallback" if self._needs_no_roll:
                 return self._choose_price(state)
             case "push" | "careful" | "fallback":
-                return Roll(self._check(state), partial(self._settle, state))
+                return Roll(self._check(state), partial(self._settle, state), True)
             case "flat-check":
                 check = self._flat_check(self._flat_dc(state.failures), state.shaken)
                 return Roll(check, partial(self._settle_flat_check, state))
