@@ -1,0 +1,1 @@
+"""Tools for tuning a rule: the same question, asked at many values."""

@@ -1,0 +1,95 @@
+"""Solving many cells: in this process while that is quick, and on every core once it is not."""
+
+import sys
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from time import perf_counter
+from typing import Any
+
+from latchwork.analysis.experiment import Cell, Experiment
+from latchwork.solver.budget import Budget, Meter
+
+Point = tuple[Any, ...]
+Solving = Generator[tuple[Point, Cell], None, None]
+Progress = Callable[[int, int | None], None]
+"""Told how many cells are done, and how many there are if that is known."""
+
+# Starting workers takes about a quarter of a second, which two cores win back in this time.
+SECONDS_WORTH_SHARING = 1.0
+_SECONDS_TO_JUDGE_PACE = 0.1
+
+_NOTHING_LEFT = Cell(
+    None, "over-budget", "The work budget ran out; use fewer cells or a smaller task."
+)
+
+
+class Allowance:
+    """Counts the work of many questions against one total."""
+
+    def __init__(self, units: int, each: Budget) -> None:
+        self.left = units
+        self.each = each._replace(on_spend=self._spend)
+
+    def _spend(self, units: int) -> None:
+        self.left -= units
+
+
+def solve_cells(
+    experiment: Experiment,
+    points: Sequence[Point],
+    budget: Budget,
+    total_units: int | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> list[Cell]:
+    if total_units is None:
+        solving = _share_if_slow(experiment, points, budget, workers)
+    else:
+        solving = _within_total(experiment, points, Allowance(total_units, budget))
+    cells: dict[Point, Cell] = {}
+    with closing(solving):
+        for point, cell in solving:
+            cells[point] = cell
+            if progress:
+                progress(len(cells), len(points))
+    return [cells[point] for point in points]
+
+
+def _within_total(experiment: Experiment, points: Sequence[Point], total: Allowance) -> Solving:
+    for point in points:
+        Meter(total.each).poll()
+        budget = total.each._replace(units=min(total.each.units, total.left))
+        yield point, experiment.cell(point, budget) if total.left > 0 else _NOTHING_LEFT
+
+
+def _share_if_slow(
+    experiment: Experiment, points: Sequence[Point], budget: Budget, workers: int | None
+) -> Solving:
+    waiting = dict.fromkeys(points)
+    may_share = workers != 1 and _is_importable(experiment.task_type)
+    began = perf_counter()
+    for done, point in enumerate(points, 1):
+        if point not in waiting:
+            continue
+        Meter(budget).poll()
+        del waiting[point]
+        yield point, experiment.cell(point, budget)
+
+        taken = perf_counter() - began
+        slow = (
+            taken > _SECONDS_TO_JUDGE_PACE and taken / done * len(waiting) > SECONDS_WORTH_SHARING
+        )
+        if may_share and slow and len(waiting) > 1:
+            from latchwork.analysis.pool import solve_in_pool
+
+            may_share = False
+            with closing(solve_in_pool(experiment, list(waiting), budget, workers)) as shared:
+                for solved, cell in shared:
+                    del waiting[solved]
+                    yield solved, cell
+
+
+def _is_importable(task_type: type) -> bool:
+    """A worker cannot load a task that a script or a function defined for itself."""
+    module = sys.modules.get(task_type.__module__)
+    return task_type.__module__ != "__main__" and hasattr(module, task_type.__qualname__)

@@ -1,0 +1,1 @@
+"""Charts fit to publish. Only `files` may be imported without loading matplotlib."""

@@ -1,0 +1,94 @@
+"""The chance of being done against time, for one question or several."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from latchwork.charts import style
+from latchwork.core.durations import ROUND, format_duration
+from latchwork.solver.odds import Odds
+from latchwork.wording.numbers import percent
+from latchwork.wording.odds import CURVE_CAPTION, conditions_text, options_text, verdict
+
+# The long, flat tail of a curve would squeeze all that matters into the left edge.
+_SHARE_SHOWN = 0.99
+_ROOM_FOR_A_LABEL = 1.25
+
+
+@style.house_style()
+def time_chart(curves: Mapping[str, Odds], title: str | None = None) -> Figure:
+    """Each of `curves` is a label, which a lone curve does not need, and the odds to draw."""
+    answers = list(curves.values())
+    settings = dict.fromkeys(map(_setting, answers))
+    figure, axes = style.titled_axes(title or CURVE_CAPTION, " | ".join(settings))
+    end = max(map(_last_time_shown, answers)) or ROUND
+    unit, size = style.time_unit(end)
+
+    looks = zip(cycle(style.LINE_COLOURS), cycle(style.LINE_DASHES))
+    lines, labels = [], []
+    for (label, answer), (colour, dashes) in zip(curves.items(), looks, strict=False):
+        points = [(0, 0.0), *(point for point in answer.time_curve.points if point[0] <= end)]
+        times = [seconds / size for seconds, _ in points] + [end / size]
+        chances = [chance for _, chance in points] + [points[-1][1]]
+        lines += axes.step(times, chances, where="post", c=colour, ls=dashes, lw=2, clip_on=False)
+        labels.append(f"{style.wrapped(label, 50, 2)}: {_summary(answer)}")
+        if len(curves) == 1:
+            axes.fill_between(times, chances, step="post", color=colour, alpha=0.08, lw=0)
+
+    highest = float(max(answer.success for answer in answers))
+    axes.set(xlim=(0, end / size), ylim=(0, min(1.0, highest * 1.15) or 1))
+    axes.set(xlabel=f"Time ({unit})", ylabel="Chance of being done")
+    axes.locator_params(axis="x", integer=True)
+    axes.grid()
+    style.show_percentages(axes.yaxis)
+    if len(curves) > 1:
+        figure.legend(lines, labels, loc="outside lower center", handlelength=3)
+    elif answers[0].success:
+        _mark_quantiles(axes, answers[0], size)
+        key = f"{percent(answers[0].success)} in the end; the dots time the attempts that succeed"
+        figure.legend(lines, [key], loc="outside lower center")
+    else:
+        style.say_in_middle(axes, verdict(answers[0]) or "")
+    return figure
+
+
+def _setting(answer: Odds) -> str:
+    goal = "" if answer.goal.id == "success" else f"goal {answer.goal.id}"
+    parts = (options_text(answer.task), goal, conditions_text(answer.within, answer.never))
+    return f"{answer.task.name}: {'; '.join(filter(None, parts))}".removesuffix(": ")
+
+
+def _last_time_shown(answer: Odds) -> float:
+    curve = answer.time_curve
+    if curve.p90 is None:
+        return answer.within or 0
+    enough = _SHARE_SHOWN * float(answer.success)
+    last = next(seconds for seconds, chance in curve.points if chance >= enough)
+    return max(1.05 * last, _ROOM_FOR_A_LABEL * curve.p90)
+
+
+def _summary(answer: Odds) -> str:
+    median = answer.time_curve.median
+    if median is None:
+        return "never done"
+    return f"{percent(answer.success)} in the end; median success at {format_duration(median)}"
+
+
+def _mark_quantiles(axes: Axes, answer: Odds, size: int) -> None:
+    curve = answer.time_curve
+    marks = [("Median", curve.median), ("90th percentile", curve.p90)]
+    if curve.median == curve.p90:
+        marks = [("Median and\n90th percentile", curve.median)]
+    for name, seconds in marks:
+        at = (seconds or 0) / size, dict(curve.points)[seconds or 0]
+        axes.plot(*at, "o", color=style.INK, markersize=5, clip_on=False, zorder=3)
+        axes.annotate(
+            f"{name}\n{format_duration(seconds or 0)}",
+            at,
+            xytext=(7, -7),
+            textcoords="offset points",
+            va="top",
+            size=9,
+        )

@@ -1,0 +1,89 @@
+"""A calibration in words and as JSON."""
+
+from itertools import groupby
+from typing import Any
+
+from latchwork.analysis.calibration import Calibration, Trial
+from latchwork.core.text import counted, listed
+from latchwork.wording.experiments import (
+    MARK_NAMES,
+    capitalised,
+    setting_json,
+    value_json,
+    value_text,
+    variable_name,
+)
+from latchwork.wording.numbers import exact_json, percent
+
+_MOST_LISTED = 4
+
+
+def calibration_verdict(found: Calibration) -> str:
+    name, target = variable_name(found.variable), f"{float(found.target) * 100:.4g}%"
+    best = f"{name} {value_text(found.variable, found.best)}"
+    chance = percent(found.chance)
+    if found.chance == found.target:
+        return f"{capitalised(best)} gives exactly {target}."
+    if found.in_reach:
+        return f"{capitalised(best)} comes nearest to {target}, with {chance}."
+    scope = "" if found.exhaustive else " of the values tried"
+    return f"{target} is out of reach{scope}; {best} comes nearest, with {chance}."
+
+
+def calibration_notes(found: Calibration) -> list[str]:
+    """What else a reader should know: other answers, the range searched and the values skipped."""
+    name, tried = variable_name(found.variable), found.tried
+    notes = []
+    if found.alternatives:
+        others = [
+            f"{value_text(found.variable, value)} ({percent(chance)})"
+            for value, chance in found.alternatives
+        ]
+        if len(others) > _MOST_LISTED:
+            others[_MOST_LISTED:] = [counted(len(others) - _MOST_LISTED, "other value")]
+        notes.append(f"The chance also passes the target at {name} {listed(others, 'and')}.")
+    if found.neighbours and all(cell.value in (None, found.chance) for cell in tried.values()):
+        notes.append(f"{capitalised(name)} makes no difference to the chance here.")
+    span = f"{name} {_span(found, list(tried))}"
+    count = counted(len(tried), "value")
+    if found.exhaustive:
+        notes.append(f"Tried {count}: {span}.")
+    else:
+        notes.append(f"Sampled {count}: {span}. Give a range to try each in it.")
+    for mark, run in groupby(tried, lambda value: tried[value].mark):
+        if mark:
+            values = list(run)
+            notes.append(
+                f"Skipped {name} {_span(found, values)}. {MARK_NAMES[mark]}. {tried[values[0]].reason}"
+            )
+    return notes
+
+
+def calibration_json(found: Calibration) -> dict[str, Any]:
+    def trial(one: Trial) -> dict[str, Any]:
+        return {"value": value_json(found.variable, one.value), "chance": exact_json(one.chance)}
+
+    values = [value_json(found.variable, value) for value in found.tried]
+    return {
+        "best": value_json(found.variable, found.best),
+        "chance": exact_json(found.chance),
+        "target": exact_json(found.target),
+        "in_reach": found.in_reach,
+        "verdict": calibration_verdict(found),
+        "neighbours": list(map(trial, found.neighbours)),
+        "alternatives": list(map(trial, found.alternatives)),
+        "searched": {
+            "from": values[0],
+            "to": values[-1],
+            "tried": len(values),
+            "skipped": sum(cell.value is None for cell in found.tried.values()),
+            "exhaustive": found.exhaustive,
+        },
+        "vary": found.variable.name,
+        **setting_json(found.experiment),
+    }
+
+
+def _span(found: Calibration, values: list[Any]) -> str:
+    ends = dict.fromkeys(value_text(found.variable, value) for value in (values[0], values[-1]))
+    return " to ".join(ends)

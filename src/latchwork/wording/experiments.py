@@ -1,0 +1,125 @@
+"""The words that sweeps and calibrations share: variables, measures and conditions."""
+
+from typing import Any
+
+from latchwork.analysis.experiment import CHANCE, COST, TIME, Cell, Experiment, Mark
+from latchwork.analysis.variables import RULE_PREFIX, Variable
+from latchwork.core.durations import format_duration
+from latchwork.core.kinds import Duration, Ratio
+from latchwork.core.task import SUCCESS, Goal
+from latchwork.wording.numbers import average, exact_json, percent, tally_name
+from latchwork.wording.odds import conditions_text
+
+SYMBOLS: dict[Mark, str] = {"forbidden": "×", "invalid": "!", "over-budget": "?"}
+MARK_NAMES: dict[Mark, str] = {
+    "forbidden": "Forbidden by the rules",
+    "invalid": "Values contradict",
+    "over-budget": "Over the work budget",
+}
+
+_INITIALS = {"dc", "hp", "cr", "dex", "edu"}
+_MOST_HOUSE_RULES_NAMED = 6
+
+
+def variable_name(variable: Variable) -> str:
+    """As it stands in a sentence: `spare picks`, `flat DC`."""
+    if variable.source == "deadline":
+        return "deadline"
+    return _in_words(variable.name)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def value_text(variable: Variable, value: Any) -> str:
+    return _plain(variable.kind.write(value))
+
+
+def value_json(variable: Variable, value: Any) -> Any:
+    """A number wherever it is one. Lengths of time are seconds."""
+    if isinstance(variable.kind, Ratio):
+        return int(value) if value.denominator == 1 else float(value)
+    return value if isinstance(variable.kind, Duration) else variable.kind.write(value)
+
+
+def chance_name(goal: Goal) -> str:
+    return "Chance of success" if goal == SUCCESS else f"Chance of the {goal.id} goal"
+
+
+def measure_name(experiment: Experiment) -> str:
+    measure = experiment.measure
+    if measure == CHANCE:
+        return chance_name(experiment.goal)
+    if measure in (TIME, COST):
+        return f"Expected {measure}"
+    return (
+        f"Expected {tally_name(measure)} used" if _is_stock(experiment) else f"Expected {measure}"
+    )
+
+
+def cell_text(cell: Cell, measure: str) -> str:
+    if cell.value is None:
+        return SYMBOLS[cell.mark or "invalid"]
+    if measure == CHANCE:
+        return percent(cell.value)
+    return format_duration(cell.value) if measure == TIME else average(cell.value)
+
+
+def cell_json(cell: Cell, exact: bool = True) -> dict[str, Any]:
+    if cell.value is None:
+        return {"value": None, "mark": cell.mark, "reason": cell.reason}
+    return exact_json(cell.value) if exact else {"value": float(cell.value)}
+
+
+def setting_text(experiment: Experiment) -> str:
+    """All that stays fixed: `thievery pick-lock: ranks 2, level 8; within 30 s`."""
+    rules = experiment.house_rules
+    many = len(rules) > _MOST_HOUSE_RULES_NAMED
+    parts = [
+        _values_text(experiment.options),
+        ""
+        if experiment.measure == CHANCE or experiment.goal == SUCCESS
+        else f"goal {experiment.goal.id}",
+        conditions_text(experiment.within, experiment.never),
+        f"{len(rules)} house rules changed"
+        if many
+        else rules and f"house rules: {_values_text(rules)}",
+    ]
+    details = "; ".join(part for part in parts if part)
+    return f"{experiment.task_type.name}: {details}" if details else experiment.task_type.name
+
+
+def setting_json(experiment: Experiment) -> dict[str, Any]:
+    return {
+        "task": experiment.task_type.name,
+        "options": experiment.options,
+        "house_rules": experiment.house_rules,
+        "goal": experiment.goal.id,
+        "within": experiment.within,
+        "never": experiment.never,
+    }
+
+
+def _is_stock(experiment: Experiment) -> bool:
+    """A tally of something spent has the name of the option that holds the stock."""
+    return experiment.measure in experiment.task_type.options()
+
+
+def _values_text(values: dict[str, Any]) -> str:
+    return ", ".join(
+        _in_words(name) + ("" if value is True else f" {_plain(value)}")
+        for name, value in values.items()
+    )
+
+
+def _plain(written: object) -> str:
+    return {True: "on", False: "off"}[written] if isinstance(written, bool) else str(written)
+
+
+def _in_words(name: str) -> str:
+    words = name.removeprefix(RULE_PREFIX).replace(".", "_").split("_")
+    return " ".join(
+        f"[{word}]" if word.isdecimal() else word.upper() if word in _INITIALS else tally_name(word)
+        for word in words
+    ).replace(" [", "[")

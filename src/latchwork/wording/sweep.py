@@ -1,0 +1,139 @@
+"""A sweep in words, and as JSON, CSV and Markdown."""
+
+import csv
+import io
+import re
+from typing import Any
+
+from latchwork.analysis.axes import Axis
+from latchwork.analysis.experiment import CHANCE, TIME
+from latchwork.analysis.grid import Sweep
+from latchwork.core.kinds import Duration
+from latchwork.core.text import listed
+from latchwork.wording.experiments import (
+    MARK_NAMES,
+    SYMBOLS,
+    capitalised,
+    cell_json,
+    cell_text,
+    measure_name,
+    setting_json,
+    setting_text,
+    value_json,
+    value_text,
+    variable_name,
+)
+
+_MOST_REASONS = 6
+
+
+def sweep_title(sweep: Sweep) -> str:
+    by = listed((variable_name(axis.variable) for axis in sweep.axes), "and")
+    return f"{measure_name(sweep.experiment)} by {by}"
+
+
+def sweep_subtitle(sweep: Sweep) -> str:
+    return setting_text(sweep.experiment)
+
+
+def axis_label(axis: Axis) -> str:
+    return capitalised(variable_name(axis.variable))
+
+
+def value_labels(axis: Axis) -> list[str]:
+    return [value_text(axis.variable, value) for value in axis.values]
+
+
+def mark_notes(sweep: Sweep) -> list[str]:
+    """What each mark in the table means. Reasons that differ from cell to cell are cut short."""
+    reasons = dict.fromkeys((cell.mark, cell.reason) for cell in sweep.cells.values() if cell.mark)
+    return [
+        f"{symbol} {MARK_NAMES[mark]}. {reason}"
+        for mark, symbol in SYMBOLS.items()
+        for reason in [reason for its, reason in reasons if its == mark][:_MOST_REASONS]
+    ]
+
+
+def table_text(sweep: Sweep) -> list[list[str]]:
+    """The headings and then each row, with its label first."""
+    first, *second = sweep.axes
+    if second:
+        headings = [f"{axis_label(first)} \\ {axis_label(second[0])}", *value_labels(second[0])]
+    else:
+        headings = [axis_label(first), measure_name(sweep.experiment)]
+    rows = zip(value_labels(first), sweep.rows, strict=True)
+    return [
+        headings,
+        *([label, *(cell_text(c, sweep.measure) for c in row)] for label, row in rows),
+    ]
+
+
+def sweep_json(sweep: Sweep, *, exact: bool = True) -> dict[str, Any]:
+    return {
+        **setting_json(sweep.experiment),
+        "measure": sweep.measure,
+        "title": sweep_title(sweep),
+        "subtitle": sweep_subtitle(sweep),
+        "axes": [
+            {
+                "name": axis.name,
+                "label": axis_label(axis),
+                "values": [value_json(axis.variable, value) for value in axis.values],
+                "labels": value_labels(axis),
+            }
+            for axis in sweep.axes
+        ],
+        "cells": [
+            {
+                "at": _place(sweep, at),
+                **cell_json(cell, exact),
+                "text": cell_text(cell, sweep.measure),
+            }
+            for at, cell in sweep.cells.items()
+        ],
+    }
+
+
+def sweep_csv(sweep: Sweep) -> str:
+    """One line a cell. A marked cell has no figure, and its `note` says why."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    names = [
+        axis.name + ("_seconds" if isinstance(axis.variable.kind, Duration) else "")
+        for axis in sweep.axes
+    ]
+    measure = "seconds" if sweep.measure == TIME else sweep.measure
+    writer.writerow([*names, measure if measure == CHANCE else f"expected_{measure}", "note"])
+    for at, cell in sweep.cells.items():
+        figure = (
+            ["", f"{cell.mark}: {cell.reason}"] if cell.value is None else [float(cell.value), ""]
+        )
+        writer.writerow([*map(_never_a_formula, _place(sweep, at)), *figure])
+    return text.getvalue()
+
+
+def sweep_markdown(sweep: Sweep, title: str | None = None) -> str:
+    table = [list(map(_escaped, row)) for row in table_text(sweep)]
+    widths = [max(3, *map(len, column)) for column in zip(*table, strict=True)]
+    table.insert(1, ["-" * (width - 1) + ":" for width in widths])
+    lines = (f"| {' | '.join(map(str.rjust, row, widths))} |" for row in table)
+    paragraphs = [
+        f"**{_escaped(title or sweep_title(sweep))}**",
+        _escaped(sweep_subtitle(sweep)),
+        "\n".join(lines),
+        *(_escaped(note.replace("`", "")) for note in mark_notes(sweep)),
+    ]
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _place(sweep: Sweep, at: tuple[Any, ...]) -> list[Any]:
+    return [value_json(axis.variable, value) for axis, value in zip(sweep.axes, at, strict=True)]
+
+
+def _never_a_formula(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
+
+
+def _escaped(text: str) -> str:
+    """A lone backslash, and the `<` of `<0.1%`, mean nothing to Markdown and are left alone."""
+    return re.sub(r"[`*_|\[\]&~]|\\(?! )|<(?!\d)", r"\\\g<0>", " ".join(text.split()))
