@@ -20,7 +20,7 @@ _UNITS = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), HOUR),
     **dict.fromkeys(("d", "day", "days"), DAY),
 }
-_PART = r"(\d{1,12}(?:\.\d{1,6})?)\s*([a-z]+)[\s,]*"
+_PART = r"\+?(\d{1,12}(?:\.\d{1,6})?)\s*([a-z]+)[\s,]*"
 
 
 def parse_duration(given: object) -> int:

@@ -134,9 +134,14 @@ class Chart(Kind):
 
 
 @cache
+def declared_fields(cls: type[Declared]) -> dict[str, structs.FieldInfo]:
+    return {field.name: field for field in structs.fields(cls)}
+
+
+@cache
 def _declared_options(cls: type[Declared]) -> dict[str, Option]:
     options = {}
-    for field in structs.fields(cls):
+    for field in declared_fields(cls).values():
         for kind in getattr(field.type, "__metadata__", ()):
             if isinstance(kind, Kind):
                 required = field.default is NODEFAULT

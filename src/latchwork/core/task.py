@@ -8,7 +8,7 @@ import msgspec
 from latchwork.core.consequences import MISHAPS, Consequence
 from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Whole
-from latchwork.core.options import Declared, Settings
+from latchwork.core.options import Declared, Settings, declared_fields
 from latchwork.core.steps import State, Step, tallies
 from latchwork.core.text import match_name
 
@@ -63,6 +63,12 @@ class Task(Declared, Generic[S], frozen=True, kw_only=True, dict=True):
 
     rules: Settings = Settings()
     modifier: Annotated[int, Whole("The GM's situational modifier to each check.", -50, 50)] = 0
+
+    def __post_init__(self) -> None:
+        wanted = type(declared_fields(type(self))["rules"].default)
+        if not isinstance(self.rules, wanted):
+            raise BadInput(f"`rules` for {self.name} must be a {wanted.__name__}.")
+        super().__post_init__()
 
     def start(self) -> S:
         raise NotImplementedError

@@ -9,8 +9,8 @@ from latchwork.solver.budget import Meter
 from latchwork.solver.plan import Plan
 
 _TAIL = 1e-4
-_NEGLIGIBLE = 1e-13
-_STEPS_PER_UNIT = 8
+_NEGLIGIBLE = 1e-11
+_EDGES_PER_UNIT = 4
 
 
 class TimeCurve(NamedTuple):
@@ -59,7 +59,7 @@ def _shares_done(plan: Plan) -> list[tuple[int, float]]:
     while times and done < 1 - _TAIL:
         now, before = heappop(times), done
         while wave := waiting.pop(now, None):
-            meter.spend(len(wave) // _STEPS_PER_UNIT + 1)
+            meter.spend(sum(map(len, map(edges.__getitem__, wave))) // _EDGES_PER_UNIT + 2)
             for node, mass in wave.items():
                 if not edges[node]:
                     done += mass

@@ -6,7 +6,7 @@ from latchwork.solver.graph import Edges, Graph
 
 _BITS_PER_UNIT = 3000
 _UNITS_PER_SHORT_VALUE = 0.4
-_LOOP_WORK_PER_UNIT = 250_000
+_LOOP_WORK_PER_UNIT = 2_500_000
 
 
 def require_room(graph: Graph, tables: int, meter: Meter) -> None:

@@ -1,0 +1,77 @@
+#!/usr/bin/env python3
+"""Run Latchwork from a checkout, setting up its virtual environment first if need be.
+
+python3 run.py serve      any latchwork command
+python3 run.py test       the tests
+python3 run.py lint       ruff and mypy
+python3 run.py bench      the benchmarks
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# Each is also the name of the extra that holds its packages.
+CHORES = {
+    "test": [["pytest", "--numprocesses=auto", "--maxprocesses=4"]],
+    "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
+    "bench": [["benchmarks"]],
+}
+
+
+def set_up(extra: str) -> None:
+    """Install the project, unless this copy of it already is."""
+    declared = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
+    fingerprint = hashlib.sha256(declared).hexdigest()
+    stamp = VENV / f"installed-{extra or 'base'}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == fingerprint:
+        return
+    print(f"Setting up {VENV}. This takes a minute, once.", file=sys.stderr, flush=True)
+    try:
+        if not (PYTHON.exists() and any(VENV.glob("installed-*"))):
+            venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
+        install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        project = f".[{extra}]" if extra else "."
+        subprocess.run(
+            [*install, "--editable", project],
+            cwd=ROOT,
+            stdin=subprocess.DEVNULL,
+            stdout=sys.stderr,
+            check=True,
+        )
+    except subprocess.CalledProcessError:
+        sys.exit("Setting up failed; mend the cause shown above and run this again.")
+    stamp.write_text(fingerprint)
+
+
+def main(arguments: list) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this is the file that an old Python meets
+        sys.exit("Latchwork needs Python 3.11 or newer; run this with one.")
+    chore = arguments[0] if arguments and arguments[0] in CHORES else ""
+    set_up(chore)
+    if not chore and os.name != "nt":
+        os.execv(PYTHON, [PYTHON, "-m", "latchwork", *arguments])
+    # Ctrl-C reaches the child too, which knows how to leave.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    if not chore:
+        return subprocess.call([PYTHON, "-m", "latchwork", *arguments])
+    results = [
+        subprocess.call([PYTHON, "-m", *command, *arguments[1:]], cwd=ROOT)
+        for command in CHORES[chore]
+    ]
+    return next(filter(None, results), 0)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

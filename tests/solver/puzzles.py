@@ -1,0 +1,54 @@
+"""Tasks that belong to no game, for testing the solver on any shape of graph."""
+
+from typing import ClassVar
+
+from latchwork.core.checks import Check, Result
+from latchwork.core.consequences import Attention, Spent
+from latchwork.core.dice import Dice
+from latchwork.core.steps import Action, Choice, End, Move, Roll, State
+from latchwork.core.task import SUCCESS, Goal, Task
+
+ENDS = {"win": End("win", "Won.", "Test", True), "lose": End("lose", "Lost.", "Test")}
+ACTIONS = [Action(name, name.upper()) for name in "abc"]
+
+
+class Room(State, frozen=True):
+    number: int
+
+
+def way(to, seconds=0, cost=0, noisy=False):
+    return to, seconds, cost, noisy
+
+
+class Maze(Task[Room], frozen=True, kw_only=True):
+    """Each room is `("roll", ways)`, one way for each face of a die, or `("choose", ways)`."""
+
+    name = "test maze"
+    action_ids = ("a", "b", "c")
+    goals = (SUCCESS, Goal("quiet", "Quiet", ("attention",)))
+    cost_weights: ClassVar = {"coins": 1, "attention": 0}
+
+    rooms: tuple
+    may_stop: bool = True
+
+    def start(self):
+        return Room(0)
+
+    def step(self, state):
+        kind, ways = self.rooms[state.number]
+        moves = [
+            Move(
+                ENDS.get(to) or Room(to),
+                seconds,
+                consequences=(Spent("coins", cost),) * bool(cost) + (Attention(),) * noisy,
+            )
+            for to, seconds, cost, noisy in ways
+        ]
+        if kind == "choose":
+            return Choice("Which way?", list(zip(ACTIONS, moves, strict=False)), self.may_stop)
+        check = Check("Die", Dice(1, len(moves)), lambda face, _: Result("", face))
+        return Roll(check, lambda result: moves[result.amount - 1], self.may_stop)
+
+
+def maze(*rooms, **options):
+    return Maze(rooms=tuple((kind, tuple(ways)) for kind, *ways in rooms), **options)

@@ -1,0 +1,68 @@
+"""Imports run down the layers only, and the engine names no game."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import latchwork
+from latchwork.rules.registry import BUILT_IN
+
+SOURCE = Path(latchwork.__file__).parent
+LAYERS = [
+    {"core"},
+    {"rules"},
+    {"solver", "api"},
+    {"play", "analysis"},
+    {"wording"},
+    {"charts", "campaign"},
+    {"web"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+HEIGHT = {name: height for height, layer in enumerate(LAYERS) for name in layer}
+NAME_NO_GAME = {"core", "solver", "play", "analysis", "wording", "charts", "web", "cli"}
+
+
+def imports():
+    """Each of the package's imports of itself, as the importing part, its file and the module."""
+    for path in SOURCE.rglob("*.py"):
+        part = path.relative_to(SOURCE).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            modules = []
+            if isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{path} has a relative import"
+                modules = [f"{node.module}.{name.name}" for name in node.names]
+            elif isinstance(node, ast.Import):
+                modules = [name.name for name in node.names]
+            for module in modules:
+                if module.startswith("latchwork."):
+                    yield part, path.name, module.split(".")[1:]
+
+
+def test_imports_run_down_only():
+    upward = [
+        (part, file, module)
+        for part, file, module in imports()
+        if module[0] != part and HEIGHT.get(module[0], len(LAYERS)) >= HEIGHT[part]
+    ]
+    assert upward == []
+
+
+def test_only_the_rules_and_the_campaign_import_a_game():
+    named = [
+        (part, file, module)
+        for part, file, module in imports()
+        if part in NAME_NO_GAME and module[0] == "rules" and module[1] in BUILT_IN
+    ]
+    assert named == []
+
+
+def test_a_bare_chance_loads_nothing_heavy():
+    script = (
+        "import sys, latchwork; latchwork.odds(latchwork.task('points disable'));"
+        "print(*{name.split('.')[0] for name in sys.modules})"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert "latchwork" in loaded.split()
+    assert not {"gmpy2", "rich", "matplotlib", "litestar", "sqlite3"} & set(loaded.split())
