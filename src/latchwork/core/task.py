@@ -91,6 +91,10 @@ class Task(Declared, Generic[S], frozen=True, kw_only=True, dict=True):
         """A state with the same future, which lets the solver treat many states as one."""
         return state
 
+    def paused(self, state: S) -> S:
+        """Where work stands once it is put down: a choice not yet acted on is open again."""
+        return state
+
     def resumed(self, state: S) -> S:
         """A state saved earlier, with its resources taken afresh from this task's options."""
         return state
