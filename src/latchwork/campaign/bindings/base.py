@@ -1,0 +1,76 @@
+"""How a ruleset's tasks take their options from a campaign's records."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from latchwork.campaign.records import WORKING, Character, Device, Record, Target
+from latchwork.core.options import Option
+from latchwork.core.task import AnyTask, Ruleset
+
+
+class Lookup(Protocol):
+    """The rest of the campaign, for a target that names other records."""
+
+    rules: Any
+
+    def named(self, name: str) -> Any: ...
+
+
+def unless_working(device: Device) -> str | None:
+    state = device.known_state
+    return None if state == WORKING else f"{device.name} is {device.in_words(state)}."
+
+
+def of_kind(*kinds: str) -> Callable[[Target], bool]:
+    return lambda target: isinstance(target, Device) and target.kind in kinds
+
+
+def own_fields(*fields: str) -> Callable[[Any, Any, Lookup], dict[str, object]]:
+    """The target's `fields`, as the options of the same names."""
+    return lambda _, target, __: {field: getattr(target, field) for field in fields}
+
+
+class Job(NamedTuple):
+    """One thing that a character can try on a target.
+
+    `closed` says why nobody can, and may use only what the party knows. `player` and `gm` are the
+    options that each may set for an attempt. Of those, `terms` say what is being attempted, so
+    progress does not carry over a change in them. A `reaction` is started by the GM and takes no
+    notice of deadlines.
+    """
+
+    id: str
+    label: str
+    task: type[AnyTask]
+    fits: Callable[[Any], bool]
+    bind: Callable[[Any, Any, Lookup], Mapping[str, object]]
+    closed: Callable[[Any], str | None] = unless_working
+    player: tuple[str, ...] = ()
+    gm: tuple[str, ...] = ("modifier",)
+    terms: tuple[str, ...] = ()
+    one_check: bool = False
+    reaction: bool = False
+
+    def options(self, for_gm: bool) -> dict[str, Option]:
+        declared = self.task.options()
+        return {name: declared[name] for name in (self.player + self.gm if for_gm else self.player)}
+
+    def bound(self, character: Character, target: Target, lookup: Lookup) -> dict[str, object]:
+        declared = self.task.options()
+        sheet = {key: value for key, value in character.task_options().items() if key in declared}
+        return {**sheet, **self.bind(character, target, lookup)}
+
+
+class Binding(NamedTuple):
+    """`stocks` are the options that a task copies into its state when it starts."""
+
+    ruleset: Ruleset
+    records: tuple[type[Record], ...]
+    jobs: tuple[Job, ...]
+    stocks: tuple[str, ...]
+
+    def record_type(self, noun: str) -> type[Record]:
+        return next(record for record in self.records if record.noun == noun)
+
+    def jobs_on(self, target: Target) -> list[Job]:
+        return [job for job in self.jobs if job.fits(target)]

@@ -1,0 +1,70 @@
+"""Sheets for Pathfinder 2e."""
+
+from typing import Annotated
+
+from latchwork.campaign.bindings.base import Binding, Job, of_kind, own_fields
+from latchwork.campaign.fields import like
+from latchwork.campaign.records import Character, DcShown, Device, Item, Npc, Traceless
+from latchwork.core.kinds import OneOf
+from latchwork.core.task import Gauge
+from latchwork.rules.pathfinder2e import RULESET, PathfinderDisable, PathfinderPickLock
+
+_TOOLS = {
+    "proper": (),
+    "improvised": ("improvised tools",),
+    "broken": ("broken tools",),
+    "none": ("no tools",),
+}
+
+
+class PathfinderCharacter(Character, frozen=True, kw_only=True):
+    bonus: Annotated[int, like(PathfinderPickLock, "bonus")] = 0
+    tools: Annotated[str, OneOf("Their thieves' tools.", tuple(_TOOLS))] = "proper"
+    spare_picks: Annotated[int, like(PathfinderPickLock, "spare_picks")] = 0
+
+    def task_options(self) -> dict[str, object]:
+        unusable = self.tools in ("broken", "none")
+        tools = {"improvised": self.tools == "improvised", "no_tools": unusable}
+        return {**super().task_options(), **tools}
+
+    def resources(self) -> tuple[Gauge, ...]:
+        return (Gauge("Spare picks", self.spare_picks),)
+
+    def status(self) -> tuple[str, ...]:
+        return _TOOLS[self.tools]
+
+
+class PathfinderDevice(Device, frozen=True, kw_only=True):
+    lock: Annotated[str | None, like(PathfinderPickLock, "lock")] = None
+    dc: Annotated[int | None, like(PathfinderPickLock, "dc")] = None
+    dc_shown: DcShown = False
+    successes: Annotated[int | None, like(PathfinderPickLock, "successes")] = None
+    persistent: Annotated[bool, like(PathfinderDisable, "persistent")] = False
+    traceless: Traceless = False
+
+    def validate(self) -> None:
+        self.keep_for(("lock",), "lock")
+        self.keep_for(("trap",), "persistent")
+
+
+BINDING = Binding(
+    RULESET,
+    (PathfinderCharacter, Npc, PathfinderDevice, Item),
+    (
+        Job(
+            "pick-lock",
+            "Pick",
+            PathfinderPickLock,
+            of_kind("lock"),
+            own_fields("lock", "dc", "successes"),
+        ),
+        Job(
+            "disable",
+            "Disable",
+            PathfinderDisable,
+            of_kind("trap"),
+            own_fields("dc", "successes", "persistent"),
+        ),
+    ),
+    stocks=("spare_picks",),
+)

@@ -1,0 +1,335 @@
+"""A campaign, and all that only its GM can do."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from random import SystemRandom
+from typing import Self
+
+from msgspec.structs import replace
+
+from latchwork.campaign import editing, scenes, undoing
+from latchwork.campaign.advice import TABLE_BUDGET, Advisors
+from latchwork.campaign.bindings import find_binding
+from latchwork.campaign.effects import take_main_activity
+from latchwork.campaign.fields import Label, Link, Links, Text
+from latchwork.campaign.journal import Draft
+from latchwork.campaign.ledger import Change, Ledger
+from latchwork.campaign.records import KINDS, Character, Record, Target
+from latchwork.campaign.seat import Seat, export_journal
+from latchwork.campaign.store import Store, revision_of
+from latchwork.campaign.views import AttemptView, GmView, Outcome, PlayerView
+from latchwork.campaign.world import Setup, Work, World
+from latchwork.core.durations import format_duration, parse_duration
+from latchwork.core.errors import BadInput
+from latchwork.core.options import Option
+from latchwork.play.rolling import Answer, DieSource
+from latchwork.rules.house import HouseRules
+from latchwork.solver.budget import Budget
+
+EXAMPLE_TITLES = {
+    "points": "The Counting House",
+    "thievery": "The Reliquary Job",
+    "engineering": "The Relay Station",
+    "pathfinder2e": "The Magistrate's Vault",
+}
+_GM = "gm"
+
+
+class Campaign:
+    """Each method is one transaction, on disk when it returns. Threads may share a campaign.
+
+    A record can be given by its name or its id. `dice` replaces the system's randomness.
+    """
+
+    def __init__(self, store: Store, dice: DieSource | None, budget: Budget) -> None:
+        self.path = store.path
+        self._store = store
+        self._ledger = Ledger(store)
+        try:
+            self._binding = self._ledger.world.binding
+        except BaseException:
+            store.close()
+            raise
+        self.ruleset = self._binding.ruleset.name
+        self._dice = dice or SystemRandom()
+        self._advisors = Advisors(self._binding.stocks, budget)
+        self.gm = self._seat(None)
+
+    @classmethod
+    def create(
+        cls,
+        path: str | os.PathLike[str],
+        ruleset: str = "points",
+        *,
+        title: str | None = None,
+        house_rules: HouseRules | None = None,
+        example: bool = False,
+        dice: DieSource | None = None,
+        budget: Budget = TABLE_BUDGET,
+    ) -> Self:
+        """Make a campaign where no file is, with a ready heist in it if `example`."""
+        ruleset, path = find_binding(ruleset).ruleset.name, Path(path)
+        usual_title = EXAMPLE_TITLES[ruleset] if example else path.stem[: Label.LONGEST]
+        title = Label("").read("title", title or usual_title.strip() or "Campaign")
+        setup = Setup(title, ruleset, house_rules[ruleset].changed_values() if house_rules else {})
+        with Store.creating(path) as (store, db):
+            change, draft = Change(db, World(setup)), Draft("The campaign begins")
+            change.world.put(setup)
+            if example:
+                text = (Path(__file__).parent / "examples" / f"{ruleset}.toml").read_text("utf-8")
+                scenes.import_scene(change.world, text, "The example", draft, replace=False)
+            change.record(draft)
+        return cls(store, dice, budget)
+
+    @classmethod
+    def open(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        dice: DieSource | None = None,
+        budget: Budget = TABLE_BUDGET,
+    ) -> Self:
+        return cls(Store.open(Path(path)), dice, budget)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Looking
+
+    @property
+    def title(self) -> str:
+        return self._ledger.world.setup.title
+
+    def revision(self) -> int:
+        """Rises with every change by any process. It counts secret ones, so no player sees it."""
+        with self._store.reading() as db:
+            return revision_of(db)
+
+    def view(self) -> GmView:
+        view = self.gm.view()
+        assert isinstance(view, GmView)
+        return view
+
+    def player_view(self, character: str) -> PlayerView:
+        view = self.seat(character).view()
+        assert isinstance(view, PlayerView)
+        return view
+
+    def party_journal_markdown(self) -> str:
+        return export_journal(self._ledger, for_gm=False)
+
+    # Records
+
+    def record_type(self, kind: str) -> type[Record]:
+        return self._binding.record_type(scenes.match_kind(kind))
+
+    def fields(self, kind: str) -> Mapping[str, Option]:
+        return self.record_type(kind).options()
+
+    def suggestions(self, kind: str) -> dict[str, tuple[str, ...]]:
+        """The valid values of those fields for which they depend on this campaign."""
+        world, found = self._ledger.world, {}
+        for name, option in self.fields(kind).items():
+            if isinstance(option.kind, Link | Links):
+                others = world.all(self.record_type(option.kind.to))
+                found[name] = tuple(other.name for other in others)
+            elif name == "affinity" and hasattr(world.rules, "affinities"):
+                found[name] = world.rules.affinities
+        return found
+
+    def records(self, kind: str | None = None) -> list[Record]:
+        return self._ledger.world.all(Record if kind is None else self.record_type(kind))
+
+    def record(self, record: str) -> Record:
+        return _find_record(self._ledger.world, record)
+
+    def add(self, kind: str, values: Mapping[str, object]) -> Record:
+        with self._as_gm() as (world, draft):
+            return _edit(world, draft, None, self.record_type(kind).build(values))
+
+    def change(self, record: str, values: Mapping[str, object]) -> Record:
+        """Set some fields. A blank value puts a field back to its default."""
+        with self._as_gm() as (world, draft):
+            old = _find_record(world, record)
+            return _edit(world, draft, old, old.build(values, old))
+
+    def remove(self, record: str) -> None:
+        """Remove a record with the work on it or by it. The journal keeps its story."""
+        with self._as_gm() as (world, draft):
+            old = _find_record(world, record)
+            editing.remove_record(world, old)
+            known = not isinstance(old, Target) or old.shown
+            draft.tell(f"{old.name} is no longer in play.", "note", secret=not known)
+
+    def reveal(self, target: str, shown: bool = True) -> None:
+        self.change(target, {"shown": shown})
+
+    def reveal_dc(self, target: str, shown: bool = True) -> None:
+        self.change(target, {"dc_shown": shown})
+
+    def level_up(self, character: str) -> None:
+        with self._as_gm() as (world, draft):
+            old = _find_character(world, character)
+            _edit(world, draft, old, old.replace(level=old.level + 1))
+
+    def import_toml(
+        self, text: str, source: str = "The scene", *, replace: bool = False
+    ) -> list[Record]:
+        """Add a scene or party, whole or not at all. `replace` overwrites records by name."""
+        with self._as_gm() as (world, draft):
+            return scenes.import_scene(world, text, source, draft, replace)
+
+    def export_toml(self, kinds: Iterable[str] = KINDS) -> str:
+        return scenes.export_scene(self._ledger.world, kinds)
+
+    # Running the scene
+
+    def advance(self, time: str | int) -> None:
+        """Bring everyone up to the clock, and move it on."""
+        seconds = parse_duration(time)
+        with self._as_gm() as (world, draft):
+            world.put(replace(world.setup, start=world.clock + seconds))
+            passing = f"{format_duration(seconds)} passes." if seconds else "Everyone catches up."
+            draft.tell(passing, "time")
+
+    def set_deadline(self, within: str | int | None, target: str | None = None) -> None:
+        """Work on `target`, or on anything, must end `within` this time. `None` lifts it."""
+        seconds = None if within is None else parse_duration(within)
+        with self._as_gm() as (world, draft):
+            what = None if target is None else _find_target(world, target)
+            key, scope = (what.id, f" for {what.name}") if what else ("", "")
+            deadlines = {other: at for other, at in world.setup.deadlines.items() if other != key}
+            if seconds is None:
+                world.put(replace(world.setup, deadlines=deadlines))
+                news = f"The deadline{scope} is lifted."
+            else:
+                deadlines[key] = world.clock + seconds
+                world.put(replace(world.setup, deadlines=deadlines, start=world.clock))
+                news = f"The deadline{scope} is {format_duration(seconds)} from now."
+            draft.tell(news, "time", secret=what is not None and not what.shown)
+
+    def main_activity(self, character: str) -> None:
+        """Mark a Main Activity other than a roll at a device, which counts by itself."""
+        with self._as_gm() as (world, draft):
+            who = _find_character(world, character)
+            draft.tell(f"{who.name} takes a Main Activity.", "note")
+            take_main_activity(world, who, draft)
+
+    def forget(self, character: str, target: str) -> None:
+        """Wipe a character's work on a target: its progress, any lockout and what is owed."""
+        with self._as_gm() as (world, draft):
+            who, what = _find_character(world, character), _find_target(world, target)
+            for work in list(world.works.values()):
+                if (work.character, work.target) == (who.id, what.id):
+                    world.put(Work(work.id, who.id, what.id, work.task, work.step + 1))
+            news = f"{who.name} may start on {what.name} from nothing."
+            draft.tell(news, "note", secret=not what.shown)
+
+    def note(self, text: str, secret: bool = False) -> None:
+        if not (text := Text("").read("note", text)):
+            raise BadInput("The note is empty; write something.")
+        with self._as_gm() as (_, draft):
+            draft.tell(text, "note", secret=secret)
+
+    def undo(self, attempt: str, step: int) -> AttemptView:
+        """Take back the attempt's last step and its consequences, and nobody else's."""
+        with self._ledger.writing() as change:
+            undoing.undo(change, self.gm.situation(change.world, attempt, step).work)
+        return self.gm.outcome(change, attempt).attempt
+
+    def override(self, attempt: str, step: int, result: Answer) -> Outcome:
+        """Replace the attempt's last roll by a tier, or by other dice."""
+        with self._ledger.writing() as change:
+            work = self.gm.situation(change.world, attempt, step).work
+            undoing.override(change, work, result, self._dice)
+        return self.gm.outcome(change, attempt)
+
+    # The campaign itself
+
+    def rename(self, title: str) -> None:
+        with self._as_gm() as (world, draft):
+            world.put(replace(world.setup, title=Label("").read("title", title)))
+            draft.tell(f"The campaign is now called {world.setup.title}.", "note")
+
+    def set_house_rules(self, house_rules: HouseRules) -> None:
+        with self._as_gm() as (world, draft):
+            world.put(replace(world.setup, house_rules=house_rules[self.ruleset].changed_values()))
+            editing.recheck_all(world)
+            draft.tell("The house rules change.", "note")
+
+    def house_rules_toml(self) -> str:
+        tables = {self.ruleset: self._ledger.world.setup.house_rules}
+        return HouseRules(tables).to_toml([self.ruleset])
+
+    # Seats, and the tokens that lead to them
+
+    def seat(self, character: str | None = None) -> Seat:
+        """A character's seat, or the GM's."""
+        if character is None:
+            return self._seat(None)
+        return self._seat(_find_character(self._ledger.world, character).id)
+
+    def token(self, character: str | None = None) -> str:
+        """The unguessable token of a character, or of the GM, made on first use."""
+        holder = self.seat(character).character or _GM
+        if holder not in (tokens := self._tokens()):
+            with self._ledger.writing() as change:
+                row = holder, secrets.token_urlsafe(24)
+                change.db.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?)", row)
+            tokens = self._tokens()
+        return tokens[holder]
+
+    def revoke(self, character: str | None = None) -> None:
+        holder = self.seat(character).character or _GM
+        with self._ledger.writing() as change:
+            change.db.execute("DELETE FROM tokens WHERE holder = ?", (holder,))
+
+    def seat_for(self, token: str) -> Seat | None:
+        for holder, kept in self._tokens().items():
+            if token.isascii() and secrets.compare_digest(token, kept):
+                return self._seat(None if holder == _GM else holder)
+        return None
+
+    def _tokens(self) -> dict[str, str]:
+        with self._ledger.reading() as (db, world):
+            rows = db.execute("SELECT holder, token FROM tokens")
+            return {key: token for key, token in rows if key == _GM or key in world.records}
+
+    def _seat(self, character: str | None) -> Seat:
+        return Seat(self._ledger, character, self._dice, self._advisors)
+
+    @contextmanager
+    def _as_gm(self) -> Iterator[tuple[World, Draft]]:
+        """A change and its journal entry, which the party has only if it tells them something."""
+        with self._ledger.writing() as change:
+            draft = Draft("The GM", public=False)
+            yield change.world, draft
+            if draft.gm_lines:
+                change.record(draft)
+
+
+def _edit(world: World, draft: Draft, old: Record | None, new: Record) -> Record:
+    record = editing.check_record(world, editing.store_record(world, new))
+    editing.tell_changes(draft, old, record)
+    return record
+
+
+def _find_record(world: World, given: str) -> Record:
+    return world.find(given, Record, "in this campaign")
+
+
+def _find_character(world: World, given: str) -> Character:
+    return world.find(given, Character, "a character")
+
+
+def _find_target(world: World, given: str) -> Target:
+    return world.find(given, Target, "a device, item or NPC")

@@ -1,0 +1,107 @@
+"""The kinds of value that only a campaign's records hold."""
+
+import unicodedata
+
+from latchwork.core.errors import BadInput
+from latchwork.core.kinds import Kind, ListOf, OneOf
+from latchwork.core.options import Declared
+from latchwork.core.text import quoted, slug
+
+_UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def like(declared: type[Declared], option: str) -> Kind:
+    """The kind of a task's option, so that a sheet has the same limits and help."""
+    return declared.options()[option].kind
+
+
+def name_key(name: str) -> str:
+    """The form in which names are compared, whatever keyboard typed them."""
+    return slug(unicodedata.normalize("NFKC", name))
+
+
+def in_words(value: object) -> str:
+    """A field's value, as `Declared.values` gives it, for a person to read."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
+    return text or "none"
+
+
+def _is_plain(text: str) -> bool:
+    # `isprintable` alone would refuse the joiners that Persian, Hindi and emoji need.
+    return text.isprintable() or not any(
+        unicodedata.category(char) in _UNSAFE_CATEGORIES or char in _DIRECTION_OVERRIDES
+        for char in text
+    )
+
+
+class Label(Kind):
+    """A name on one line, in any script."""
+
+    LONGEST = 80
+
+    def read(self, name: str, given: object) -> str:
+        text = given.strip() if isinstance(given, str) else ""
+        if not (0 < len(text) <= self.LONGEST and _is_plain(text)):
+            raise BadInput(
+                f"`{name}` must be one line of text, 1 to {self.LONGEST} characters with no "
+                f"control characters, not {quoted(given)}."
+            )
+        return text
+
+
+class Text(Kind):
+    """Free text of several lines."""
+
+    LONGEST = 4000
+
+    def read(self, name: str, given: object) -> str:
+        if not isinstance(given, str) or len(given) > self.LONGEST:
+            raise BadInput(
+                f"`{name}` must be text of at most {self.LONGEST} characters, not {quoted(given)}."
+            )
+        lines = given.strip().replace("\t", "    ").splitlines()
+        if not all(map(_is_plain, lines)):
+            raise BadInput(f"`{name}` holds a control character; take it out.")
+        return "\n".join(lines)
+
+
+class Names(ListOf):
+    """A list of names, which a person may type as one line with commas."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__(help, Label(""), 0, 100)
+
+    def read(self, name: str, given: object) -> tuple[str, ...]:
+        if isinstance(given, str):
+            given = [part for part in given.split(",") if part.strip()]
+        return super().read(name, given)
+
+
+class Link(Label):
+    """The name of another record, of the kind `to`."""
+
+    def __init__(self, help: str, to: str) -> None:
+        super().__init__(help)
+        self.to = to
+
+
+class Links(Names):
+    """The names of other records, of the kind `to`."""
+
+    def __init__(self, help: str, to: str) -> None:
+        super().__init__(help)
+        self.to = to
+
+
+class DeviceState(OneOf):
+    """A device's state, which may also be given in the words that are shown for it."""
+
+    _SYNONYMS = (("locked", "live", "armed"), "working"), (("open", "disarmed"), "disabled")
+
+    def read(self, name: str, given: object) -> str:
+        word = slug(given) if isinstance(given, str) else ""
+        meant = next((state for words, state in self._SYNONYMS if word in words), given)
+        return super().read(name, meant)

@@ -1,0 +1,171 @@
+"""The steps of an attempt, each written with its consequences and its journal entry."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from latchwork.campaign import journal
+from latchwork.campaign.effects import Effects, take_main_activity
+from latchwork.campaign.fields import in_words
+from latchwork.campaign.journal import Draft
+from latchwork.campaign.ledger import Change
+from latchwork.campaign.situation import Position, Situation
+from latchwork.campaign.views import Ending, Line
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.steps import GAVE_UP, GIVE_UP, OUT_OF_TIME, Choice, End, Roll, State
+from latchwork.core.text import listed
+from latchwork.play.attempt import Attempt
+from latchwork.play.entries import Entry
+from latchwork.play.rolling import DieSource
+from latchwork.solver.plan import Advice
+from latchwork.wording.entries import entry_json, entry_lines
+
+Advise = Callable[[Position], Advice | None]
+
+
+class Run(Attempt):
+    """An attempt picked up from the file, whose advice outlives it."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        dice: DieSource,
+        advise: Advise | None = None,
+        state: State | None = None,
+    ) -> None:
+        state, within = state or situation.state, situation.seconds_left
+        super().__init__(situation.task, seed=0, within=within, state=state, dice=dice)
+        self._advise = advise
+
+    def advice(self) -> Advice | None:
+        position = Position(self.task, self.state, self.seconds_left)
+        return self._advise(position) if self._advise else None
+
+
+def begin(change: Change, situation: Situation) -> None:
+    """Open an attempt. Whoever works on a hidden target has evidently found it."""
+    if situation.job.fits(situation.target):
+        _ = situation.task  # A wrong option is named as such, ahead of any refusal.
+    if situation.refusal:
+        raise Forbidden(situation.refusal)
+    if situation.needs:
+        raise BadInput(f"This needs a value for {listed(f'`{n}`' for n in situation.needs)}.")
+    world, target = change.world, situation.target
+    if not target.shown:
+        world.put(target.replace(shown=True))
+        change.record(Draft(f"The party is shown {target.name}"))
+    # Undoing the start goes back to this, with the step counter kept.
+    world.put(situation.work)
+    world.save(change.db)
+    work = replace(
+        situation.work, open=True, options=situation.options, elapsed=0, ending=None, paused=False
+    )
+    world.put(work)
+    draft = Draft(situation.title, attempt=work.id)
+    goes_on = situation.work.paused and situation.same_terms
+    draft.tell("The work is taken up again." if goes_on else "The work begins.", "note")
+    tell_options(draft, situation, situation.options)
+    done = [Entry(ending=situation.step)] if isinstance(situation.step, End) else []
+    write_step(change, Situation.of(world, work), situation.state, done, draft)
+
+
+def tell_options(draft: Draft, situation: Situation, options: dict[str, object]) -> None:
+    for name, value in options.items():
+        secret = name not in situation.job.player
+        draft.tell(f"With {name.replace('_', ' ')}: {in_words(value)}.", "note", secret=secret)
+
+
+def give_up(change: Change, situation: Situation) -> list[Entry]:
+    if not situation.may_give_up:
+        raise Forbidden("You can give up only before a new check; settle this one first.")
+    entries = [Entry(action=GIVE_UP, ending=GAVE_UP)]
+    write_step(change, situation, None if situation.broken else situation.state, entries)
+    return entries
+
+
+def write_step(
+    change: Change,
+    situation: Situation,
+    state: State | None,
+    entries: Sequence[Entry],
+    draft: Draft | None = None,
+) -> None:
+    """Save a step that left the attempt in `state`, or where it was if that is `None`."""
+    world, job = change.world, situation.job
+    draft = draft or Draft(situation.title, attempt=situation.work.id)
+    seconds = sum(entry.seconds for entry in entries)
+    now = situation.begins + seconds
+    if seconds:
+        world.put(situation.character.replace(at=now))
+    effects = Effects(world, situation.work, draft, now)
+    for entry in entries:
+        _tell_entry(draft, entry, situation.dc_known)
+        effects.apply(entry)
+        if entry.roll:
+            take_main_activity(world, effects.character, draft)
+
+    ending = entries[-1].ending if entries else None
+    paused = ending is not None and _keeps_progress(situation, state, ending)
+    rolled = bool(entries and entries[-1].roll)
+    work = replace(
+        effects.work,
+        step=situation.work.step + 1,
+        open=ending is None,
+        state=situation.work.state if state is None else situation.task.dump_state(state),
+        elapsed=situation.work.elapsed + seconds,
+        ending=ending and _ending(ending),
+        paused=paused,
+        checked=job.one_check and ending is not None and not paused,
+        last_entry=journal.next_number(change.db),
+        last_rolled=_tiers(situation, entries) if rolled else None,
+        reads=_reads(situation),
+    )
+    world.put(work)
+    change.record(draft, now, [entry_json(entry) for entry in entries])
+
+
+def state_after_choice(situation: Situation, action: str | None) -> State:
+    """Where a check with no dice, such as taking 10, is made: just after `action` is chosen."""
+    if isinstance(situation.step, Choice):
+        for offered, move in situation.step.offers:
+            if offered.id == action and not isinstance(move.to, End):
+                return move.to
+    return situation.state
+
+
+def _tiers(situation: Situation, entries: Sequence[Entry]) -> tuple[str, ...]:
+    action = entries[0].action
+    step = situation.task.step(state_after_choice(situation, action.id if action else None))
+    return step.check.tiers if isinstance(step, Roll) else ()
+
+
+def _keeps_progress(situation: Situation, state: State | None, ending: End) -> bool:
+    """Whether the work merely stopped, as for want of time or picks, and was not settled."""
+    if ending in (GAVE_UP, OUT_OF_TIME):
+        return True
+    seen = ending.believed or ending
+    return not seen.succeeded and isinstance(situation.task.step(state), End)
+
+
+def _tell_entry(draft: Draft, entry: Entry, dc_known: bool) -> None:
+    seen = entry.for_player(dc_known)
+    draft.gm_lines += [Line(*line) for line in entry_lines(entry)]
+    draft.party_lines += [Line(*line) for line in entry_lines(seen)]
+    if entry.roll and seen.roll:
+        draft.gm_rolls.append(entry.roll)
+        draft.party_rolls.append(seen.roll)
+
+
+def _ending(end: End) -> Ending:
+    return Ending(end.id, end.text, end.rule, end.succeeded, end.believed and _ending(end.believed))
+
+
+def _reads(situation: Situation) -> tuple[str, ...]:
+    target = situation.target
+    linked = (
+        situation.world.named(name).id
+        for _, kind, names in target.links()
+        if kind != "character"
+        for name in names
+    )
+    return situation.character.id, target.id, *linked

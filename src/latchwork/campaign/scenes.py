@@ -1,0 +1,97 @@
+"""Scenes and parties as TOML."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from latchwork.campaign.editing import check_record, store_record, tell_changes
+from latchwork.campaign.fields import name_key
+from latchwork.campaign.journal import Draft
+from latchwork.campaign.records import KINDS, Record
+from latchwork.campaign.world import World
+from latchwork.core.errors import BadInput
+from latchwork.core.text import match_name, quoted, slug
+from latchwork.core.toml import parse_toml
+
+LARGEST_SCENE = 1_000_000
+
+_PLURALS = {f"{kind}s": kind for kind in KINDS}
+
+
+def match_kind(given: object) -> str:
+    """A kind of record, in the singular or the plural."""
+    plural = _PLURALS.get(slug(given)) if isinstance(given, str) else None
+    return plural or match_name(given, KINDS, "a kind of record")
+
+
+def import_scene(world: World, text: str, source: str, draft: Draft, replace: bool) -> list[Record]:
+    """With `replace`, an entry takes the place of the record that has its name."""
+    if len(text) > LARGEST_SCENE:
+        raise BadInput(f"{source} is over the limit of {LARGEST_SCENE:,} bytes; split it.")
+    with _blaming(source):
+        entries = list(_entries(parse_toml(text.removeprefix("\ufeff"), "it"), world))
+        if not entries:
+            raise BadInput("it holds no [[character]], [[npc]], [[device]] or [[item]]; add one.")
+    stored: dict[str, tuple[str, Record | None, Record]] = {}
+    for kind, number, values in entries:
+        name = next((value for key, value in values.items() if slug(key) == "name"), None)
+        place = f"{source}, {kind} {number}" + (f" ({quoted(name)})" if name else "")
+        with _blaming(place):
+            record = _on_clock(world.binding.record_type(kind).build(values), world.clock)
+            if name_key(record.name) in stored:
+                raise BadInput("an earlier entry has that name; choose another.")
+            old = world.named(record.name)
+            if old and old.noun == kind:
+                if not replace:
+                    raise BadInput("the campaign has it already; rename it, or ask to replace it.")
+                record = record.replace(id=old.id, at=old.at)
+            stored[name_key(record.name)] = place, old, store_record(world, record)
+    records = []
+    for place, old, record in stored.values():
+        with _blaming(place):
+            records.append(check_record(world, world.get(record.id)))
+        tell_changes(draft, old, records[-1])
+    return records
+
+
+def export_scene(world: World, kinds: Iterable[str]) -> str:
+    import tomli_w
+
+    wanted = {match_kind(kind) for kind in kinds}
+    blocks = [tomli_w.dumps({"ruleset": world.setup.ruleset})]
+    for record in sorted(world.records.values(), key=lambda record: KINDS.index(record.noun)):
+        if record.noun in wanted:
+            values = _on_clock(record, -world.clock).changed_values()
+            blocks.append(f"[[{record.noun}]]\n{tomli_w.dumps(values, multiline_strings=True)}")
+    return "\n".join(blocks)
+
+
+def _entries(tables: Mapping[str, Any], world: World) -> Iterator[tuple[str, int, dict[str, Any]]]:
+    for key, value in tables.items():
+        if slug(key) == "ruleset":
+            if not isinstance(value, str) or slug(value) != world.setup.ruleset:
+                raise BadInput(
+                    f"it is for the ruleset {quoted(value)}, and this campaign plays "
+                    f"{world.setup.ruleset}; import it into another."
+                )
+            continue
+        kind = match_kind(key)
+        for number, entry in enumerate(value if isinstance(value, list) else [value], 1):
+            if not isinstance(entry, dict):
+                raise BadInput(f"each {kind} must stand under its own heading [[{kind}]].")
+            yield kind, number, entry
+
+
+def _on_clock(record: Record, shift: int) -> Record:
+    """A file's clock starts at zero, so a rigged device takes its remaining delay along."""
+    fails_at = getattr(record, "fails_at", None)
+    return record if fails_at is None else record.replace(fails_at=fails_at + shift)
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        # Without backticks, so that a key is not respelt as a flag.
+        raise BadInput(f"{place}: {error}".replace("`", "")) from None

@@ -1,0 +1,273 @@
+"""A place at the table: playing as the GM, or as one character with what the party knows."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from latchwork.campaign import journal, playing, viewing
+from latchwork.campaign.advice import Advisors
+from latchwork.campaign.errors import NotFound, Stale
+from latchwork.campaign.journal import Draft
+from latchwork.campaign.ledger import Change, Ledger
+from latchwork.campaign.markdown import journal_markdown
+from latchwork.campaign.playing import Run
+from latchwork.campaign.records import Character, Target
+from latchwork.campaign.situation import Position, Situation, find_job, read_options
+from latchwork.campaign.store import revision_of
+from latchwork.campaign.views import AttemptView, GmView, JournalEntry, Outcome, PlayerView
+from latchwork.campaign.world import World
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.kinds import Whole
+from latchwork.core.options import Option
+from latchwork.core.steps import Choice, Roll
+from latchwork.core.text import listed
+from latchwork.play.entries import Entry
+from latchwork.play.rolling import Answer, DieSource
+from latchwork.solver.plan import Advice
+
+RECENT_ENTRIES = 30
+LONGEST_PAGE = 1000
+MOST_AUTO_STEPS = 1000
+
+
+class Seat:
+    """Each action names the `step` at which the caller saw the attempt, and is refused if stale.
+
+    `character` is the id of the player's character, or `None` for the GM. `on_step` is told the
+    whole truth of each step, once it is on disk.
+    """
+
+    def __init__(
+        self, ledger: Ledger, character: str | None, dice: DieSource, advisors: Advisors
+    ) -> None:
+        self.character = character
+        self.is_gm = character is None
+        self._ledger = ledger
+        self._dice = dice
+        self._advisors = advisors
+        self.on_step: Callable[[list[Entry]], object] = lambda _: None
+
+    def view(self) -> GmView | PlayerView:
+        with self._ledger.reading() as (db, world):
+            revision = revision_of(db)
+            recent = tuple(journal.page(db, self.is_gm, RECENT_ENTRIES))
+        if self.is_gm:
+            return viewing.gm_view(world, revision, recent)
+        return viewing.player_view(world, self._own_character(world), recent)
+
+    def journal(self, limit: int = 50, before: int | None = None) -> list[JournalEntry]:
+        """Entries numbered under `before`, newest first."""
+        limit = Whole("", 1, LONGEST_PAGE).read("limit", limit)
+        last = journal.LARGEST_NUMBER
+        before = last if before is None else Whole("", 0, last).read("before", before)
+        with self._ledger.reading() as (db, _):
+            return list(journal.page(db, self.is_gm, limit, before))
+
+    def journal_markdown(self) -> str:
+        return export_journal(self._ledger, self.is_gm)
+
+    def task_options(self, task: str) -> Mapping[str, Option]:
+        return find_job(self._ledger.world, task).options(self.is_gm)
+
+    def attempt(self, attempt: str) -> AttemptView:
+        return viewing.attempt_view(self.situation(self._ledger.world, attempt), self.is_gm)
+
+    def start(
+        self,
+        task: str | None,
+        target: str,
+        options: Mapping[str, object] | None = None,
+        character: str | None = None,
+    ) -> AttemptView:
+        """Begin an attempt, or resume the open one. With no `task`, it is the one that fits."""
+        with self._ledger.writing() as change:
+            situation = self._choose_situation(change.world, task, target, character, options or {})
+            if situation.work.open:
+                self._adjust(change, situation)
+            elif situation.job.reaction and not self.is_gm:
+                raise Forbidden("Only the GM can say that a trap attacks.")
+            else:
+                playing.begin(change, situation)
+        return self.outcome(change, situation.work.id).attempt
+
+    def adjust(self, attempt: str, options: Mapping[str, object]) -> AttemptView:
+        """Change options, such as the GM's `modifier`, for the rolls from here on."""
+        with self._ledger.writing() as change:
+            old = self._open_situation(change.world, attempt)
+            given = read_options(old.job, options, self.is_gm)
+            self._adjust(change, Situation.of(change.world, old.work, given))
+        return self.outcome(change, attempt).attempt
+
+    def roll(self, attempt: str, step: int, dice: Answer = None) -> Outcome:
+        """Roll, or give the table's own `dice`, or name the tier."""
+        answer = None if isinstance(dice, str) and not dice.strip() else dice
+
+        def roll(change: Change, situation: Situation) -> list[Entry]:
+            run = self._run(situation)
+            pending = run.step
+            entries = run.roll(answer)
+            assert isinstance(pending, Roll)
+            named = entries[0].roll is not None and entries[0].roll.source == "named"
+            if answer is not None and pending.check.secret and not self.is_gm:
+                raise Forbidden("The GM makes this roll in secret; roll without giving dice.")
+            if named and not viewing.may_name_tier(situation, pending, self.is_gm):
+                raise Forbidden("Only the GM knows the DC; give the dice, not the result.")
+            playing.write_step(change, situation, run.state, entries)
+            return entries
+
+        return self._act(attempt, step, roll)
+
+    def choose(self, attempt: str, step: int, action: str) -> Outcome:
+        def choose(change: Change, situation: Situation) -> list[Entry]:
+            run = self._run(situation)
+            entries = run.choose(action)
+            playing.write_step(change, situation, run.state, entries)
+            return entries
+
+        return self._act(attempt, step, choose)
+
+    def give_up(self, attempt: str, step: int) -> Outcome:
+        return self._act(attempt, step, playing.give_up)
+
+    def auto_play(self, attempt: str, step: int, *, by_habit: bool = False) -> Outcome:
+        """Play on to the end, or to a choice that is not this seat's.
+
+        Best play would show the party a hidden DC, so there even the GM plays by habit.
+        """
+        before = self._open_situation(self._ledger.world, attempt, step)
+        advised = before.dc_known and not by_habit and not before.refusal
+        # This solves before the file is locked; the steps then only look their advice up.
+        advised = advised and self._advisors.advise(before.position(False)) is not None
+
+        def play(change: Change, situation: Situation) -> list[Entry]:
+            run = self._run(situation, advised)
+            for _ in range(MOST_AUTO_STEPS):
+                entries = run.auto_step()
+                playing.write_step(change, situation, run.state, entries)
+                situation = Situation.of(change.world, change.world.works[attempt])
+                if run.finished or situation.refusal or self._awaits_gm(situation):
+                    break
+            return run.log
+
+        return self._act(attempt, step, play)
+
+    def advice(self, attempt: str) -> Advice | None:
+        """What each action is worth; `None` if that is not for this seat, or beyond the budget."""
+        position = self.position(attempt)
+        return position and self._advisors.advise(position)
+
+    def position(self, attempt: str) -> Position | None:
+        """Where an open attempt stands, if this seat may know its odds."""
+        situation = self.situation(self._ledger.world, attempt)
+        known = situation.work.open and viewing.has_odds(situation, self.is_gm)
+        return situation.position(self.is_gm) if known else None
+
+    def positions(self) -> dict[str, Position]:
+        """The position of every offer that has odds, by attempt id."""
+        world = self._ledger.world
+        party = list(world.characters) if self.is_gm else [self._own_character(world)]
+        return {
+            situation.work.id: situation.position(self.is_gm)
+            for target in world.all(Target)
+            if self.is_gm or target.shown
+            for situation in viewing.situations(world, party, target, self.is_gm)
+            if viewing.has_odds(situation, self.is_gm)
+        }
+
+    def situation(self, world: World, attempt: str, step: int | None = None) -> Situation:
+        work = world.works.get(attempt)
+        if work is None or not (
+            self.is_gm or (work.character == self.character and world.get(work.target).shown)
+        ):
+            raise NotFound("There is no such attempt; start one.")
+        if step is not None and step != work.step:
+            raise Stale("The attempt has moved on since you last saw it; look again.")
+        return Situation.of(world, work)
+
+    def outcome(self, change: Change, attempt: str) -> Outcome:
+        view = viewing.attempt_view(self.situation(change.world, attempt), self.is_gm)
+        entries = (gm if self.is_gm else party for gm, party in change.written)
+        return Outcome(view, tuple(filter(None, entries)))
+
+    def _act(
+        self, attempt: str, step: int, action: Callable[[Change, Situation], list[Entry]]
+    ) -> Outcome:
+        if type(step) is not int:
+            raise BadInput("`step` must be the attempt's step number, as you last saw it.")
+        with self._ledger.writing() as change:
+            entries = action(change, self._open_situation(change.world, attempt, step))
+        self.on_step(entries)
+        return self.outcome(change, attempt)
+
+    def _open_situation(self, world: World, attempt: str, step: int | None = None) -> Situation:
+        situation = self.situation(world, attempt, step)
+        if not situation.work.open:
+            raise Forbidden("That attempt is over; start another.")
+        return situation
+
+    def _run(self, situation: Situation, advised: bool = False) -> Run:
+        if situation.refusal:
+            raise Forbidden(situation.refusal)
+        if self._awaits_gm(situation):
+            raise Forbidden("This choice is the GM's; wait for them to make it.")
+        return Run(situation, self._dice, self._advisors.advise if advised else None)
+
+    def _awaits_gm(self, situation: Situation) -> bool:
+        return not self.is_gm and isinstance(situation.step, Choice) and situation.step.by == "gm"
+
+    def _adjust(self, change: Change, wanted: Situation) -> None:
+        work = wanted.work
+        if wanted.options == work.options:
+            return
+        if not wanted.same_terms:
+            raise Forbidden("That makes it a different job; give up, then start again with it.")
+        if wanted.needs or wanted.broken:
+            raise Forbidden(wanted.broken or f"This needs a value for {listed(wanted.needs)}.")
+        if wanted.refusal and not Situation.of(change.world, work).refusal:
+            raise Forbidden(wanted.refusal)
+        change.world.put(replace(work, options=wanted.options))
+        defaults = {name: wanted.job.task.options()[name].default for name in work.options}
+        changed = dict({**defaults, **wanted.options}.items() - work.options.items())
+        draft = Draft(wanted.title, public=False, attempt=work.id)
+        playing.tell_options(draft, wanted, dict(sorted(changed.items())))
+        change.record(draft, wanted.begins)
+
+    def _choose_situation(
+        self,
+        world: World,
+        task: str | None,
+        target: str,
+        character: str | None,
+        options: Mapping[str, object],
+    ) -> Situation:
+        if self.is_gm:
+            who = world.find(character, Character, "a character")
+        else:
+            who = self._own_character(world)
+            if character and world.find(character, Character, "a character") != who:
+                raise Forbidden(f"You can act only for {who.name}.")
+        what = world.find(target, Target, "a device, item or NPC", shown_only=not self.is_gm)
+        jobs = world.binding.jobs_on(what)
+        if not jobs:
+            raise Forbidden(f"This ruleset has no task for {what.name}.")
+        if task is None:
+            likely = [s.job for s in viewing.situations(world, [who], what, False)] or jobs[:1]
+            if len(likely) > 1:
+                raise BadInput(f"Name the task: {listed(job.id for job in likely)}.")
+            task = likely[0].id
+        job = find_job(world, task)
+        if job not in jobs:
+            raise BadInput(f"{what.name} is not for {job.id}; use {listed(j.id for j in jobs)}.")
+        return Situation(world, who, what, job, read_options(job, options, self.is_gm))
+
+    def _own_character(self, world: World) -> Character:
+        character = world.records.get(self.character or "")
+        if not isinstance(character, Character):
+            raise NotFound("This character has left the campaign.")
+        return character
+
+
+def export_journal(ledger: Ledger, for_gm: bool) -> str:
+    with ledger.reading() as (db, world):
+        entries = list(journal.page(db, for_gm))
+    return journal_markdown(world.setup.title, reversed(entries), for_gm)

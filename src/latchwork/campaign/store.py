@@ -1,0 +1,179 @@
+"""The campaign's SQLite file: making it, refusing a wrong one, and transactions."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from threading import RLock
+
+from latchwork.campaign.errors import FileTrouble
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"Ltch")
+PATIENCE_SECONDS = 30
+CHECKED_WHOLE_UP_TO = 2_000_000
+"""Past this many bytes the journal is checked only as it is read, so that opening stays instant."""
+
+_SCHEMA = (
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+    "CREATE TABLE revision (number INTEGER NOT NULL)",
+    "INSERT INTO revision VALUES (0)",
+    "CREATE TABLE facts (id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, body TEXT NOT NULL)",
+    "CREATE TABLE tokens (holder TEXT PRIMARY KEY, token TEXT NOT NULL)",
+    """CREATE TABLE journal (
+        number INTEGER PRIMARY KEY, gm TEXT NOT NULL,
+        party_number INTEGER UNIQUE, party TEXT,
+        undone INTEGER NOT NULL DEFAULT 0, data TEXT, changes TEXT
+    )""",
+)
+_SMALL_TABLES = ("revision", "facts", "tokens")
+
+
+class Store:
+    """One connection, which any thread may use inside `reading` or `writing`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = RLock()
+        with self._plain_errors():
+            self._db = _connect(path, "mode=rw")
+            # A rollback journal keeps the whole campaign in its one file, for whoever copies it.
+            # EXTRA makes the commit itself, which deletes that journal, survive a power cut.
+            self._db.execute("PRAGMA synchronous = EXTRA")
+
+    @classmethod
+    @contextmanager
+    def creating(cls, path: Path) -> "Iterator[tuple[Store, sqlite3.Connection]]":
+        """A new file and its first transaction. If that fails, no file is left."""
+        try:
+            # Only its owner may read it, since it holds the GM's secrets and everyone's tokens.
+            path.touch(0o600, exist_ok=False)
+        except FileExistsError:
+            raise FileTrouble(f"{path} already exists; choose another name.") from None
+        except OSError as error:
+            raise FileTrouble(
+                f"{path} cannot be made ({error.strerror}); check the path."
+            ) from None
+        store = None
+        try:
+            store = cls(path)
+            with store.writing() as db:
+                for statement in _SCHEMA:
+                    db.execute(statement)
+                yield store, db
+        except BaseException:
+            if store:
+                store.close()
+            path.unlink()
+            raise
+
+    @classmethod
+    def open(cls, path: Path) -> "Store":
+        if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name too long
+            raise FileTrouble(f"There is no file {path}; check the path, or make a new campaign.")
+        _look_without_touching(path)
+        store = cls(path)
+        try:
+            with store.reading() as db:
+                _require_format(db, path)
+                whole = path.stat().st_size <= CHECKED_WHOLE_UP_TO
+                for scope in ("",) if whole else (f"({table})" for table in _SMALL_TABLES):
+                    if db.execute(f"PRAGMA quick_check{scope}").fetchone()[0] != "ok":
+                        raise store.damaged()
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def damaged(self) -> FileTrouble:
+        return FileTrouble(f"{self.path} is damaged, and is left as it is; use a backup of it.")
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._transaction("BEGIN") as db:
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """Takes the write lock before anything is read, so no other process can come between."""
+        with self._transaction("BEGIN IMMEDIATE") as db:
+            yield db
+            db.execute("UPDATE revision SET number = number + 1")
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._plain_errors():
+            self._db.execute(begin)
+            with self._db:
+                yield self._db
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            raise
+        except (sqlite3.DatabaseError, Unreadable, UnicodeDecodeError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise FileTrouble(f"Another program holds {self.path}; try again.") from None
+            if code in _OUTSIDE_CAUSES:
+                raise FileTrouble(
+                    f"{self.path} cannot be used ({error}); check its permissions and the disk."
+                ) from None
+            raise self.damaged() from error
+
+
+class Unreadable(Exception):
+    """A row does not hold what the format says. A transaction reports it as a damaged file."""
+
+
+_OUTSIDE_CAUSES = (
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR),
+    *(sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
+)
+
+
+def revision_of(db: sqlite3.Connection) -> int:
+    row = db.execute("SELECT number FROM revision").fetchone()
+    if row is None or type(row[0]) is not int:
+        raise Unreadable
+    return row[0]
+
+
+def _connect(path: Path, query: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?{query}",
+        uri=True,
+        timeout=PATIENCE_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
+def _look_without_touching(path: Path) -> None:
+    """Refuse another program's file before SQLite gets to recover or checkpoint it."""
+    # With no lock, a campaign caught in mid-commit can look damaged; the real opening decides.
+    with suppress(sqlite3.DatabaseError), closing(_connect(path, "immutable=1&mode=ro")) as db:
+        try:
+            _require_format(db, path)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                raise _not_a_campaign(path) from None
+
+
+def _require_format(db: sqlite3.Connection, path: Path) -> None:
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise _not_a_campaign(path)
+    if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+        raise FileTrouble(f"{path} is from a newer version of Latchwork; upgrade to open it.")
+
+
+def _not_a_campaign(path: Path) -> FileTrouble:
+    return FileTrouble(f"{path} is not a Latchwork campaign; check the path.")

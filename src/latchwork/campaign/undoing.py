@@ -1,0 +1,93 @@
+"""Taking a step back. It restores saved values, and never runs a rule again."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from latchwork.campaign import journal
+from latchwork.campaign.journal import Draft
+from latchwork.campaign.ledger import Change
+from latchwork.campaign.playing import Run, state_after_choice, write_step
+from latchwork.campaign.records import Record
+from latchwork.campaign.situation import Situation
+from latchwork.campaign.world import Work, World, body_of, kind_of
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.play.rolling import Answer, DieSource
+
+Fields = Mapping[str, Sequence[Any]]
+"""For each field that a step changed, its value before and after."""
+
+
+def undo(change: Change, work: Work) -> None:
+    _take_back(change, work)
+    draft = Draft(Situation.of(change.world, work).title, attempt=work.id)
+    draft.tell("The GM undoes the last step, with all that came of it.", "note")
+    change.record(draft)
+
+
+def override(change: Change, work: Work, result: Answer, dice: DieSource) -> None:
+    """Put `result` in place of the last roll."""
+    if work.last_rolled is None:
+        raise Forbidden("The last step was not a roll; undo back to the roll, then override it.")
+    if result is None or (isinstance(result, str) and not result.strip()):
+        raise BadInput("Give the result to put in its place: a tier, or the dice.")
+    entries = _take_back(change, work)
+    world = change.world
+    world.save(change.db)
+    situation = Situation.of(world, world.works[work.id])
+    if situation.refusal:
+        raise Forbidden(situation.refusal)
+    run = Run(situation, dice, state=state_after_choice(situation, entries[0]["action"]))
+    draft = Draft(situation.title, attempt=work.id)
+    draft.tell("The GM overrides the last roll.", "note")
+    rolled = run.roll(result)
+    write_step(change, situation, run.state, rolled, draft)
+
+
+def _take_back(change: Change, work: Work) -> Any:
+    """Restore what the work's last step changed, and return that step's entries."""
+    if not work.last_entry:
+        raise Forbidden("There is nothing to undo in this attempt.")
+    world = change.world
+    entries, changes = journal.strike_out(change.db, work.last_entry)
+    own = {field: before for field, (before, _) in changes.pop(work.id).items()}
+    _refuse_if_built_on(world, work, changes)
+    for record_id, fields in changes.items():
+        _restore(world, record_id, fields)
+    world.put(world.decode("work", {**body_of(work), **own, "step": work.step + 1}))
+    return entries
+
+
+def _refuse_if_built_on(world: World, work: Work, changes: Mapping[str, Fields]) -> None:
+    for later in sorted(world.works.values(), key=lambda other: -other.last_entry):
+        if later.last_entry <= work.last_entry:
+            return
+        if shared := [key for key in later.reads if key in changes and key in world.records]:
+            raise Forbidden(
+                f"A later step ({Situation.of(world, later).title}) depends on what this one did "
+                f"to {world.get(shared[0]).name}; undo that first."
+            )
+
+
+def _restore(world: World, record_id: str, fields: Fields) -> None:
+    record: Record | None = world.records.get(record_id)
+    if record is None:
+        raise Forbidden("This step changed something that has since been removed, so it stands.")
+    body = body_of(record)
+    for field, (before, after) in fields.items():
+        if body[field] != after and field != "at":
+            raise Forbidden(
+                f"This step set the {field.replace('_', ' ')} of {record.name}, which has changed "
+                "again since; change that back first, or edit the record by hand."
+            )
+        body[field] = before
+    try:
+        restored = world.decode(kind_of(record), body)
+    except BadInput:
+        raise Forbidden(
+            f"{record.name} has been edited, and cannot go back to how it was; edit it by hand."
+        ) from None
+    assert isinstance(restored, Record)
+    gone = {
+        name: None for _, _, names in restored.links() for name in names if not world.named(name)
+    }
+    world.put(restored.relinked(gone))

@@ -1,0 +1,207 @@
+"""Everything in a campaign but its journal, in memory."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from typing import Any, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from latchwork.campaign.bindings import find_binding
+from latchwork.campaign.errors import NotFound
+from latchwork.campaign.fields import name_key
+from latchwork.campaign.records import KINDS, Character, Record, Target
+from latchwork.campaign.store import Unreadable
+from latchwork.campaign.views import Ending
+from latchwork.core.errors import BadInput
+from latchwork.core.text import match_name, quoted
+
+R = TypeVar("R", bound=Record)
+
+
+class Setup(Struct, frozen=True):
+    """Nobody's clock is behind `start`. `deadlines` are by target id, and `""` is the scene's."""
+
+    title: str
+    ruleset: str
+    house_rules: dict[str, Any]
+    start: int = 0
+    deadlines: dict[str, int] = {}
+    id: str = "setup"
+
+
+class Work(Struct, frozen=True):
+    """One character's work at one task on one target, over all their attempts at it.
+
+    `step` only ever rises, so that a stale click never matches. `last_entry` is the journal number
+    of the step that undo would take back, and `reads` the records that the steps relied on. If
+    `paused`, the next attempt goes on from `state`. A lockout lasts through `locked_level`.
+    """
+
+    id: str
+    character: str
+    target: str
+    task: str
+    step: int = 0
+    open: bool = False
+    state: dict[str, Any] | None = None
+    options: dict[str, Any] = {}
+    elapsed: int = 0
+    ending: Ending | None = None
+    paused: bool = False
+    locked_out: bool = False
+    locked_level: int | None = None
+    checked: bool = False
+    last_entry: int = 0
+    last_rolled: tuple[str, ...] | None = None
+    reads: tuple[str, ...] = ()
+
+
+Fact = Setup | Record | Work
+
+
+class World:
+    """A transaction changes a `copy`, which replaces the original only once it is on disk."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.binding = find_binding(setup.ruleset)
+        self.setup = setup
+        self.rules: Any = self.binding.ruleset.settings.updated(setup.house_rules)
+        self.records: dict[str, Record] = {}
+        self.works: dict[str, Work] = {}
+        self._ids: dict[str, str] = {}
+        self._character_ids: dict[str, None] = {}
+        self.replaced: dict[str, Fact | None] = {}
+        """What stood under each id before its first change since the last save."""
+
+    @classmethod
+    def load(cls, db: sqlite3.Connection) -> Self:
+        rows = db.execute("SELECT id, kind, body FROM facts ORDER BY rowid").fetchall()
+        try:
+            setups = [body for _, kind, body in rows if kind == "setup"]
+            world = cls(msgspec.json.decode(setups[0], type=Setup))
+            for _, kind, body in rows:
+                world.put(world.decode(kind, msgspec.json.decode(body)))
+            world._check_references()
+        except (LookupError, TypeError, ValueError, msgspec.MsgspecError) as error:
+            raise Unreadable from error
+        world.replaced = {}
+        return world
+
+    def decode(self, kind: str, body: Mapping[str, Any]) -> Fact:
+        if kind in KINDS:
+            return self.binding.record_type(kind)(**body)
+        fact: Fact = msgspec.convert(body, {"setup": Setup, "work": Work}[kind])
+        return fact
+
+    def save(self, db: sqlite3.Connection) -> None:
+        for fact_id in self.replaced:
+            if (fact := self.fact(fact_id)) is None:
+                db.execute("DELETE FROM facts WHERE id = ?", (fact_id,))
+            else:
+                db.execute(
+                    "INSERT INTO facts VALUES (?, ?, ?) "
+                    "ON CONFLICT (id) DO UPDATE SET body = excluded.body",
+                    (fact_id, kind_of(fact), msgspec.json.encode(body_of(fact)).decode()),
+                )
+        self.replaced = {}
+
+    def copy(self) -> "World":
+        twin = object.__new__(World)
+        for name, value in vars(self).items():
+            setattr(twin, name, value.copy() if isinstance(value, dict) else value)
+        return twin
+
+    def fact(self, fact_id: str) -> Fact | None:
+        if fact_id == self.setup.id:
+            return self.setup
+        return self.records.get(fact_id) or self.works.get(fact_id)
+
+    def put(self, fact: Fact) -> None:
+        old = self.fact(fact.id)
+        self.replaced.setdefault(fact.id, old)
+        if isinstance(fact, Work):
+            self.works[fact.id] = fact
+        elif isinstance(fact, Setup):
+            self.setup = fact
+            self.rules = self.binding.ruleset.settings.updated(fact.house_rules)
+        else:
+            if isinstance(old, Record):
+                del self._ids[name_key(old.name)]
+            self.records[fact.id] = fact
+            self._ids[name_key(fact.name)] = fact.id
+            if isinstance(fact, Character):
+                self._character_ids[fact.id] = None
+
+    def drop(self, fact: Record | Work) -> None:
+        self.replaced.setdefault(fact.id, fact)
+        if isinstance(fact, Work):
+            del self.works[fact.id]
+        else:
+            del self.records[fact.id], self._ids[name_key(fact.name)]
+            self._character_ids.pop(fact.id, None)
+
+    def all(self, kind: type[R]) -> list[R]:
+        return [record for record in self.records.values() if isinstance(record, kind)]
+
+    @property
+    def characters(self) -> Iterator[Character]:
+        return (self.get(character) for character in self._character_ids)
+
+    def get(self, record_id: str) -> Any:
+        return self.records[record_id]
+
+    def named(self, name: str) -> Any:
+        """The record of that name, or `None`."""
+        return self.records.get(self._ids.get(name_key(name), ""))
+
+    def find(self, given: object, kind: type[R], what: str, *, shown_only: bool = False) -> R:
+        """By id or name. With `shown_only`, what is hidden has no effect at all on the answer."""
+
+        def findable(record: object) -> bool:
+            hidden = shown_only and isinstance(record, Target) and not record.shown
+            return isinstance(record, kind) and not hidden
+
+        if not isinstance(given, str):
+            raise NotFound(f"Name {what}, not {quoted(given)}.")
+        for record in (self.records.get(given), self.named(given)):
+            if isinstance(record, kind) and findable(record):
+                return record
+        names = [record.name for record in self.records.values() if findable(record)]
+        try:
+            found: R = self.named(match_name(given, names, what))
+        except BadInput as error:
+            raise NotFound(str(error)) from None
+        return found
+
+    @property
+    def clock(self) -> int:
+        """The latest of the characters' own clocks."""
+        return max((self.time_of(who) for who in self.characters), default=self.setup.start)
+
+    def time_of(self, record: Record) -> int:
+        return max(self.setup.start, record.at)
+
+    def deadline_for(self, target: Target) -> int | None:
+        deadlines = self.setup.deadlines
+        return min((deadlines[key] for key in ("", target.id) if key in deadlines), default=None)
+
+    def _check_references(self) -> None:
+        jobs = {job.id for job in self.binding.jobs}
+        for work in self.works.values():
+            if not ({work.character, work.target} <= self.records.keys() and work.task in jobs):
+                raise LookupError(work.id)
+        for record in self.records.values():
+            if not all(self.named(name) for _, _, names in record.links() for name in names):
+                raise LookupError(record.id)
+
+
+def kind_of(fact: Fact) -> str:
+    return fact.noun if isinstance(fact, Record) else type(fact).__name__.lower()
+
+
+def body_of(fact: Fact) -> dict[str, Any]:
+    """A fact as JSON holds it. Defaults are written too, so a later default changes nothing."""
+    plain = {"id": fact.id, "at": fact.at, **fact.values()} if isinstance(fact, Record) else fact
+    body: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(plain))
+    return body
