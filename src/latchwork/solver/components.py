@@ -16,32 +16,34 @@ def find_components(edges: Sequence[Sequence[tuple[Any, int, Any]]]) -> list[Com
     for root in range(len(edges)):
         if low[root]:
             continue
+        # `low` starts as a node's place in `open_nodes`, counting from 1.
         open_nodes.append(root)
+        node, place, unseen = root, 1, iter(edges[root])
         low[root] = 1
-        path = [(root, 1, iter(edges[root]))]
-        while path:
-            node, depth, unseen = path[-1]
+        path = []
+        while True:
             for _, target, _ in unseen:
                 reached = low[target]
                 if not reached:
+                    path.append((node, place, unseen))
                     open_nodes.append(target)
-                    low[target] = len(open_nodes)
-                    path.append((target, len(open_nodes), iter(edges[target])))
+                    node, place, unseen = target, len(open_nodes), iter(edges[target])
+                    low[node] = place
                     break
                 if reached < low[node]:
                     low[node] = reached
             else:
-                path.pop()
-                if low[node] < depth:
-                    parent = path[-1][0]
-                    low[parent] = min(low[parent], low[node])
-                elif depth == len(open_nodes):
+                reached = low[node]
+                if reached == place and open_nodes[-1] == node:
                     low[open_nodes.pop()] = finished
                     components.append(node)
-                else:
-                    loop = open_nodes[depth - 1 :]
-                    del open_nodes[depth - 1 :]
-                    for member in loop:
-                        low[member] = finished
-                    components.append(loop)
+                elif reached == place:
+                    components.append(open_nodes[place - 1 :])
+                    while len(open_nodes) >= place:
+                        low[open_nodes.pop()] = finished
+                if not path:
+                    break
+                node, place, unseen = path.pop()
+                if reached < low[node]:
+                    low[node] = reached
     return components

@@ -1,6 +1,7 @@
 """What the two Thievery actions share: all but their critical failure."""
 
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
@@ -26,6 +27,7 @@ from latchwork.rules.thievery.work import Phase, Work
 _EVEN, _ODD = Result("even"), Result("odd")
 _LUCK = {1: " with Fortune", 0: "", -1: " with Misfortune"}
 
+_NO_CEILING = 10**9
 _NO_ROLL = (Event("no-roll", "The Ranks are enough: no roll is needed.", "Take your time"),)
 _SWIFT = (Event("normal-time", "It takes only the normal time.", "Critical Success"),)
 _FAILED = (Event("failed", "No luck; a flat check decides what now.", "Failure"),)
@@ -97,16 +99,35 @@ class Thievery(Task[Work], frozen=True, kw_only=True):
         )
 
     def simplified(self, state: Work) -> Work:
-        phase, failures, strain, sup = state.phase, 0, state.strain, state.sup
-        if self.rules.flat_dc_rise:
-            # A payment follows a passed flat check, so stock beyond those to come is never used.
-            last, price = self._last_failure, self.rules.retry_price
-            failures = min(state.failures, last)
-            to_come = max(0, last - failures - (phase != "flat-check"))
-            strain = min(strain, price * (to_come + (phase == "owes-strain")))
-            sup = min(sup, price * (to_come + (phase == "owes-sup")))
-        disadvantage = min(state.disadvantage, self._worst_disadvantage)
-        return Work(phase, failures, disadvantage, strain, sup, state.shaken)
+        failures, disadvantage, strain, sup = self._ceilings(state.phase, state.failures)
+        if (
+            state.failures <= failures
+            and state.disadvantage <= disadvantage
+            and state.strain <= strain
+            and state.sup <= sup
+        ):
+            return state
+        return Work(
+            state.phase,
+            min(state.failures, failures),
+            min(state.disadvantage, disadvantage),
+            min(state.strain, strain),
+            min(state.sup, sup),
+            state.shaken,
+        )
+
+    def _find_ceilings(self, phase: Phase, failures: int) -> tuple[int, int, int, int]:
+        """The failures, Disadvantage, Strain and SUP beyond which more makes no difference."""
+        if phase == "went-off":
+            return 0, 0, 0, 0
+        if not self.rules.flat_dc_rise:
+            return 0, self._worst_disadvantage, _NO_CEILING, _NO_CEILING
+        # A payment follows a passed flat check, so stock beyond those to come is never used.
+        last, price = self._last_failure, self.rules.retry_price
+        to_come = max(0, last - failures - (phase != "flat-check"))
+        strain = price * (to_come + (phase == "owes-strain"))
+        sup = price * (to_come + (phase == "owes-sup"))
+        return last, self._worst_disadvantage, strain, sup
 
     def step(self, state: Work) -> Step:
         # Ranks gained since a stretch was chosen can make its roll needless.
@@ -211,6 +232,10 @@ class Thievery(Task[Work], frozen=True, kw_only=True):
 
     def _flat_dc(self, failures: int) -> int:
         return self.rules.flat_dc + self.rules.flat_dc_rise * (failures - 1)
+
+    @cached_property
+    def _ceilings(self) -> Callable[[Phase, int], tuple[int, int, int, int]]:
+        return cache(self._find_ceilings)
 
     @cached_property
     def _checks(self) -> dict[tuple[str, int, int], Check]:

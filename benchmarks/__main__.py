@@ -1,0 +1,23 @@
+"""`python3 run.py bench [PART ...]` prints the tables in docs/performance.md."""
+
+import os
+import platform
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+PARTS = ("peers", "features", "campaign", "table", "limits")
+
+
+def main(parts):
+    if unknown := set(parts) - set(PARTS):
+        sys.exit(f"There is no benchmark {min(unknown)}; choose among {', '.join(PARTS)}.")
+    peers = ", ".join(f"{name} {version(name)}" for name in ("stormpy", "icepool"))
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}; Python {platform.python_version()}, {peers}")
+    for part in parts or PARTS:
+        import_module(f"benchmarks.{part}").run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,118 @@
+"""Latchwork beside Storm and icepool: the chance of the goal, from question to answer."""
+
+import json
+import sys
+import tempfile
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+import icepool
+import stormpy
+
+import latchwork
+from benchmarks import ask_storm as storm_script
+from benchmarks import prism_models
+from benchmarks.timing import LATCHWORK, flags, ms, output_of, print_table, race, verdict
+
+STORM_METHODS = ("TOPOLOGICAL", "POLICY_ITERATION")
+
+
+def points(successes, failures, picks):
+    options = {"dex": 5, "successes": successes, "failures": failures, "picks": picks}
+    label = f"`points disable`, quiet, {successes} before {failures}, {picks} picks"
+    question = ("points disable", {**options, "aptitude": True}, {"goal": "quiet"})
+    return label, question, prism_models.points(**options)
+
+
+def thievery(bonus, dc, stock, within=None):
+    options = {"bonus": bonus, "dc": dc, "strain": stock, "sup": stock}
+    label = f"`thievery disable`, +{bonus}, DC {dc}, {stock} Strain and SUP"
+    question = ("thievery disable", {**options, "level": 10}, {"within": within})
+    model = prism_models.thievery_disable(**options, within=within)
+    return label + (f", within {within} s" if within else ""), question, model
+
+
+def repair(hp, max_hp, upbs, within=None):
+    options = {"bonus": 6, "dc": 20, "hp": hp, "max_hp": max_hp, "upbs": upbs}
+    label = f"`engineering repair`, {hp} of {max_hp} HP, {upbs} UPBs"
+    question = ("engineering repair", options, {"within": within})
+    model = prism_models.repair(**options, within=within)
+    return label + (f", within {within // 3600} h" if within else ""), question, model
+
+
+BESIDE_STORM = [
+    (5, points(4, 2, 3)),
+    (2, points(12, 6, 5)),
+    (2, points(30, 15, 5)),
+    (2, thievery(10, 24, 2)),
+    (2, thievery(10, 24, 2, within=30)),
+    (2, thievery(20, 32, 20)),
+    (2, thievery(20, 32, 5, within=660)),
+    (2, repair(15, 40, 40)),
+    (2, repair(15, 40, 40, within=3600)),
+    (2, repair(100, 300, 100)),
+    (2, repair(100, 300, 100, within=18000)),
+]
+BESIDE_ICEPOOL = [(10, 4, 2), (50, 20, 10)]
+
+
+def ask_latchwork(name, options, question):
+    return latchwork.odds(latchwork.task(name, **options), **question).success
+
+
+def ask_icepool(bonus, dc, successes, spare_picks):
+    def degree(die):
+        plain = sum(die + bonus >= least for least in (dc - 9, dc, dc + 10))
+        return max(0, min(3, plain + (die == 20) - (die == 1)))
+
+    def step(state, result):
+        done, picks = state
+        if done == successes or picks < 0:
+            return state
+        return (done, picks - 1) if result == 0 else (min(successes, done + result - 1), picks)
+
+    start = icepool.Die([(0, spare_picks)])
+    ends = icepool.map(step, start, icepool.d20.map(degree), star=False, repeat="inf")
+    return ends.marginals[0].probability(successes)
+
+
+def row(label, peer, ours, theirs, goal):
+    (our_time, our_answer), (their_time, their_answer) = ours, theirs
+    if Fraction(str(our_answer)) != Fraction(str(their_answer)):
+        raise AssertionError(f"{label}: Latchwork and {peer} give different fractions")
+    ratio = their_time / our_time
+    timings = (ms(our_time), f"{peer} {ms(their_time)}", f"{ratio:,.1f}×")
+    return label, *timings, f"{goal}× {verdict(ratio >= goal)}"
+
+
+def rows(model_file):
+    for goal, (label, question, model) in BESIDE_STORM:
+        model_file.write_text(model)
+        storms = [partial(storm_script.ask_storm, model_file, method) for method in STORM_METHODS]
+        ours, *theirs = race(partial(ask_latchwork, *question), *storms)
+        yield row(label, "Storm", ours, min(theirs, key=lambda timed: timed[0]), goal)
+
+    for goal, successes, spare_picks in BESIDE_ICEPOOL:
+        options = {"bonus": 12, "dc": 25, "successes": successes, "spare_picks": spare_picks}
+        label = f"`pathfinder2e pick-lock`, {successes} successes, {spare_picks} spare picks"
+        ask = partial(ask_latchwork, "pathfinder2e pick-lock", options, {})
+        yield row(label, "icepool", *race(ask, partial(ask_icepool, **options)), goal)
+
+    for _, (label, (name, options, question), model) in (BESIDE_STORM[0], BESIDE_STORM[2]):
+        model_file.write_text(model)
+        command = [LATCHWORK, "odds", *name.split(), *flags(options | question)]
+        timings = race(
+            lambda c=command: json.loads(output_of(*c, "--brief", "--json"))["success"]["exact"],
+            lambda: output_of(sys.executable, storm_script.__file__, model_file).split()[-1],
+            seconds=4,
+        )
+        yield row(f"whole process: {label}", "Storm", *timings, 1)
+
+
+def run():
+    sys.set_int_max_str_digits(0)
+    stormpy.developer.set_log_level(stormpy.developer.LogLevel.ERR)
+    with tempfile.TemporaryDirectory() as folder:
+        columns = ("question", "Latchwork", "peer", "as fast", "goal")
+        print_table("Beside the peers", columns, rows(Path(folder, "model.prism")))
