@@ -1,6 +1,5 @@
 """The `latchwork` command. It asks and shows, and knows no rule of any game."""
 
-import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -8,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from latchwork.cli.output import prepare_streams, printable, with_flags
 from latchwork.core.errors import BadInput, LatchworkError
 from latchwork.core.text import match_name
 
@@ -40,12 +40,16 @@ class _Commands(click.Group):
 @click.version_option(package_name="latchwork")
 @click.pass_context
 def latchwork(ctx: click.Context) -> None:
-    """Locks, traps and devices for tabletop role-playing games, with exact odds."""
+    """Locks, traps and devices for tabletop role-playing games, with exact odds.
+
+    New here? `latchwork play` asks for all that it needs.
+    """
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    prepare_streams()
     try:
         sys.exit(latchwork.main(arguments, "latchwork", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -61,11 +65,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(INTERRUPTED)
 
 
-def with_flags(error: Exception) -> str:
-    """The error's message, with each option spelt as its flag."""
-    return re.sub(r"`(\w+)`", lambda found: "--" + found[1].replace("_", "-"), str(error))
-
-
 def _unknown_option(error: click.NoSuchOption) -> str:
     params = error.ctx.command.get_params(error.ctx) if error.ctx else []
     flags = [flag for param in params for flag in param.opts if flag.startswith("--")]
@@ -76,6 +75,5 @@ def _unknown_option(error: click.NoSuchOption) -> str:
 
 
 def _refuse(message: str) -> NoReturn:
-    printable = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
-    click.echo(f"Error: {printable}", err=True)
+    click.echo(f"Error: {printable(message)}", err=True)
     sys.exit(BAD_INPUT)

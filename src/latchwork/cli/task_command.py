@@ -8,16 +8,19 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from latchwork.cli.output import flag_name
 from latchwork.core.errors import BadInput
-from latchwork.core.kinds import Flag, OneOf, Whole
-from latchwork.core.options import Option
+from latchwork.core.kinds import Duration, Flag, OneOf, Whole
+from latchwork.core.options import Option, Settings
 from latchwork.core.task import AnyTask
+from latchwork.core.text import quoted
 from latchwork.rules.registry import all_tasks, build_task, find_task, ruleset_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _TASK_TYPE = "latchwork.task_type"
 _PREFIX = "task_option_"
+_TIME = "TIME"
 
 
 class TaskRequest(NamedTuple):
@@ -28,15 +31,46 @@ class TaskRequest(NamedTuple):
 
     def build(self, rules_file: str | None = None) -> AnyTask:
         """The task, not yet checked against `permit`."""
+        return build_task(self.task_type, self.options, self.settings(rules_file))
+
+    def settings(self, rules_file: str | None) -> Settings | None:
+        """What a house-rules file sets for this task's ruleset."""
         if rules_file is None:
-            return build_task(self.task_type, self.options)
+            return None
         from latchwork.rules.house import HouseRules
 
-        settings = HouseRules.load(rules_file)[ruleset_of(self.task_type)]
-        return build_task(self.task_type, self.options, settings)
+        return HouseRules.load(rules_file)[ruleset_of(self.task_type)]
 
 
-class TaskCommand(click.Command):
+class PlainCommand(click.Command):
+    """It takes a `TIME` without quotes, and refuses an option with two different values."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {
+            flag: param
+            for param in self.get_params(ctx)
+            if isinstance(param, click.Option) and not param.is_flag
+            for flag in param.opts
+        }
+        words, joined = args[::-1], []
+        seen: dict[click.Option, str] = {}
+        while words:
+            word = words.pop()
+            flag, equals, value = word.partition("=")
+            param = valued.get(flag.lower().replace("_", "-"))
+            if param is None or not (equals or words):
+                joined.append(word)
+                continue
+            value = value if equals else words.pop()
+            while param.metavar == _TIME and words and _continues_time(value, words[-1]):
+                value += " " + words.pop()
+            if not param.multiple and seen.setdefault(param, value) != value:
+                raise BadInput(f"{flag} is given twice; keep one.")
+            joined += [flag, value]
+        return super().parse_args(ctx, joined)
+
+
+class TaskCommand(PlainCommand):
     """Its callback gets a `request`, which is `None` if no task was named."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -56,8 +90,8 @@ class TaskCommand(click.Command):
             raise BadInput(self._name_the_task())
         if extra:
             raise BadInput(
-                f"{extra[0]!r} belongs to no option; put quotes around a value with a space in it, "
-                "and give a yes-or-no option no value."
+                f"{quoted(extra[0])} belongs to no option; put quotes around a value with a space "
+                "in it, and give a yes-or-no option no value."
             )
         return extra
 
@@ -79,10 +113,19 @@ class TaskCommand(click.Command):
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return ["[OPTIONS]"] if _TASK_TYPE in ctx.meta else ["RULESET TASK [OPTIONS]"]
 
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, params in (
+            ("Options of the task", ctx.meta.get(_PREFIX, ())),
+            ("Options", super().get_params(ctx)),
+        ):
+            if records := [record for param in params if (record := param.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(records)
+
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if _TASK_TYPE not in ctx.meta:
             with formatter.section("Tasks (add --help after one for its options)"):
-                formatter.write_dl([(task.name, task.summary) for task in all_tasks()])
+                formatter.write_dl([(task.name, task.summary) for task in all_tasks()], col_max=32)
         super().format_epilog(ctx, formatter)
 
     def _name_the_task(self) -> str:
@@ -103,7 +146,7 @@ def question_options(callback: F) -> F:
     """`goal`, `within` and `never`, which every question about a task takes."""
     options = (
         click.option("--goal", metavar="GOAL", help="What counts as winning (success if absent)."),
-        click.option("--within", metavar="TIME", help="A deadline, such as 30s or '5 rounds'."),
+        click.option("--within", metavar=_TIME, help="A deadline, such as 30s or 5 rounds."),
         click.option(
             "--never", metavar="ACTION", multiple=True, help="An action that the player avoids."
         ),
@@ -113,9 +156,14 @@ def question_options(callback: F) -> F:
     return callback
 
 
+def _continues_time(so_far: str, word: str) -> bool:
+    """A number needs its unit, and a unit may be followed by another number."""
+    return word[:1].isalpha() if so_far[-1:].isdigit() else word[:1].isdigit()
+
+
 def _flag(option: Option) -> click.Option:
     kind = option.kind
-    names = ["--" + option.name.replace("_", "-"), _PREFIX + option.name]
+    names = [flag_name(option.name), _PREFIX + option.name]
     if isinstance(kind, Flag) and not option.default:
         return click.Option(names, is_flag=True, help=kind.help)
     notes = []
@@ -126,5 +174,5 @@ def _flag(option: Option) -> click.Option:
     if option.required or option.default is not None:
         notes.append("required" if option.required else f"default {option.write(option.default)}")
     help_text = f"{kind.help} [{'; '.join(notes)}]" if notes else kind.help
-    metavar = "N" if isinstance(kind, Whole) else "VALUE"
+    metavar = "N" if isinstance(kind, Whole) else _TIME if isinstance(kind, Duration) else "VALUE"
     return click.Option(names, multiple=True, metavar=metavar, help=help_text)

@@ -1,0 +1,84 @@
+"""A numbered choice: showing it with its advice, and reading the answer."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from rich.table import Table
+from rich.text import Text
+
+from latchwork.cli.console import styled, table
+from latchwork.core.durations import format_duration
+from latchwork.core.errors import BadInput
+from latchwork.core.steps import Action
+from latchwork.core.task import AnyTask
+from latchwork.core.text import listed, match_name, quoted, slug
+from latchwork.solver.plan import Advice, Prospect
+from latchwork.wording.numbers import average, percent, tally_name
+
+_MOST_DECIMALS = 3
+_WHOLE_COSTS_FROM = 100
+_ROOM_FOR_DETAILS = 72
+
+
+def choice_table(actions: Sequence[Action], advice: Advice | None, width: int) -> Table:
+    """Each option's detail ends its row if there is room, and stands under its label if not."""
+    roomy = width >= _ROOM_FOR_DETAILS
+    made = table(["", "", "Chance", "Time", "Cost"] if advice else ["", ""], (), left=2)
+    made.box, made.header_style = None, "note"
+    if roomy:
+        made.add_column(ratio=1, overflow="fold")
+        made.expand = True
+    prospects = {prospect.action.id: prospect for prospect in advice.prospects} if advice else {}
+    decimals = _decimals_to_tell_apart({prospect.chance for prospect in prospects.values()})
+    for number, action in enumerate(actions, 1):
+        prospect = prospects.get(action.id)
+        best = prospect is not None and prospect.best
+        style = "good" if best else ""
+        label, detail = styled(action.label, style), styled(action.detail, "note")
+        figures = _figures(prospect, decimals) if advice else ()
+        made.add_row(
+            Text.assemble(styled("★ " if best else "  ", style), styled(str(number), "key")),
+            label if roomy or not detail else Text.assemble(label, "\n", detail),
+            *(styled(figure, style) for figure in figures),
+            *([detail] if roomy else []),
+        )
+    return made
+
+
+def advice_legend(task: AnyTask) -> str:
+    weights = listed((f"{tally_name(name)} {n}" for name, n in task.cost_weights.items()), "and")
+    return f"★ is best. Time and cost are averages; cost weighs {weights}."
+
+
+def pick(answer: str, names: Sequence[Sequence[str]], what: str) -> int:
+    """The place of the item that `answer` numbers, names, or alone begins a name of."""
+    numbers = {str(place + 1): place for place in range(len(names))}
+    by_name = {name: place for place, spellings in enumerate(names) for name in spellings}
+    wanted = slug(answer.removesuffix("."))
+    if wanted in numbers:
+        return numbers[wanted]
+    begun = {place for name, place in by_name.items() if slug(name).startswith(wanted)}
+    if wanted and not wanted.isdigit() and len(begun) == 1:
+        return begun.pop()
+    try:
+        return by_name[match_name(answer, by_name, what)]
+    except BadInput as error:
+        if wanted and not wanted.isdigit() and str(error).endswith("?"):
+            raise
+    fix = "1" if len(names) == 1 else f"a number from 1 to {len(names)}"
+    raise BadInput(f"{quoted(answer)} is not {what}; type {fix}." if answer else f"Type {fix}.")
+
+
+def _figures(prospect: Prospect | None, decimals: int) -> tuple[str, str, str]:
+    if prospect is None:
+        return "avoided", "", ""
+    cost = average(prospect.cost if prospect.cost < _WHOLE_COSTS_FROM else round(prospect.cost))
+    return percent(prospect.chance, decimals), format_duration(prospect.seconds), cost
+
+
+def _decimals_to_tell_apart(chances: set[Fraction]) -> int:
+    """Or else the mark would seem to favour one of two equal chances for no reason."""
+    for decimals in range(1, _MOST_DECIMALS):
+        if len({percent(chance, decimals) for chance in chances}) == len(chances):
+            return decimals
+    return _MOST_DECIMALS

@@ -1,0 +1,65 @@
+"""Output that needs no layout, and streams that survive any terminal. It is quick to import."""
+
+import codecs
+import io
+import re
+import sys
+
+import click
+import msgspec
+
+_PLAIN = "latchwork.plain"
+# One character for one, so that columns stay in line.
+_STAND_INS = {
+    fancy: plain
+    for plain, group in {
+        "#": "●▇█",
+        "=": "▄▅▆",
+        "_": "▁▂▃",
+        "o": "○",
+        "*": "★",
+        "|": "·│",
+        "-": "−–—─",
+        "+": "┤└┬",
+        ">": "→",
+        "x": "×",
+        ".": "…",
+        "'": "‘’",
+        '"': "“”",
+    }.items()
+    for fancy in group
+}
+
+
+def prepare_streams() -> None:
+    """Let any text through: what the terminal cannot show or send gets a stand-in."""
+    codecs.register_error(_PLAIN, _stand_in)
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, _PLAIN), (sys.stderr, _PLAIN)):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != errors:
+            stream.reconfigure(errors=errors)
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelt out, so that it cannot drive the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def flag_name(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def with_flags(error: Exception) -> str:
+    """The error's message, with each option spelt as its flag."""
+    return re.sub(r"`(\w+)`", lambda found: flag_name(found[1]), str(error))
+
+
+def print_json(value: object) -> None:
+    """One JSON document, in UTF-8 whatever the terminal's encoding."""
+    click.echo(msgspec.json.format(msgspec.json.encode(value), indent=2))
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    missing = error.object[error.start : error.end]
+    return "".join(_STAND_INS.get(character, "?") for character in missing), error.end
