@@ -47,6 +47,7 @@ BESIDE_STORM = [
     (2, points(30, 15, 5)),
     (2, thievery(10, 24, 2)),
     (2, thievery(10, 24, 2, within=30)),
+    (2, thievery(20, 32, 5)),
     (2, thievery(20, 32, 20)),
     (2, thievery(20, 32, 5, within=660)),
     (2, repair(15, 40, 40)),

@@ -9,7 +9,7 @@ from latchwork.core.task import AnyTask, Task
 from latchwork.solver.budget import Meter
 from latchwork.solver.graph import GIVE_UP_EDGE, Edge, Graph
 
-_UNITS_PER_EDGE = 3
+_UNITS_PER_EDGE = 4
 _METER_EVERY = 512
 
 
