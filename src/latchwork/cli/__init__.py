@@ -11,6 +11,7 @@ from latchwork.cli.output import prepare_streams, printable, with_flags
 from latchwork.core.errors import BadInput, LatchworkError
 from latchwork.core.text import match_name
 
+FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
@@ -63,17 +64,19 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _refuse(with_flags(error))
     except click.Abort:
         sys.exit(INTERRUPTED)
+    except OSError as error:
+        _refuse(f"{error.strerror or error}.", FAILED)
 
 
 def _unknown_option(error: click.NoSuchOption) -> str:
     params = error.ctx.command.get_params(error.ctx) if error.ctx else []
     flags = [flag for param in params for flag in param.opts if flag.startswith("--")]
     try:
-        return f"Write {match_name(error.option_name, flags, 'an option here')} with two dashes."
+        return f"Write it as {match_name(error.option_name, flags, 'an option here')}."
     except BadInput as unknown:
         return str(unknown)
 
 
-def _refuse(message: str) -> NoReturn:
+def _refuse(message: str, status: int = BAD_INPUT) -> NoReturn:
     click.echo(f"Error: {printable(message)}", err=True)
-    sys.exit(BAD_INPUT)
+    sys.exit(status)

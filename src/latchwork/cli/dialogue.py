@@ -18,6 +18,7 @@ from latchwork.core.task import SUCCESS
 from latchwork.core.text import listed, quoted, slug
 from latchwork.play.entries import Entry
 from latchwork.solver.plan import Advice
+from latchwork.wording.entries import entry_lines
 from latchwork.wording.numbers import percent, signed
 
 _HELP = (
@@ -176,13 +177,17 @@ class Dialogue:
         show_entries(self._screen, entries, self._viewer)
 
     def _undo(self) -> None:
+        before = list(self._scene.log)
         self._scene.undo()
-        self._screen.say("The last step is taken back.", indent=2)
+        undone = before[len(self._scene.log) :]
+        lines = entry_lines(self._viewer.sees(undone[0])) if undone else []
+        self._screen.say(f"Undone: {lines[0].text}" if lines else "Undone.", indent=2)
 
     def _play_the_rest(self) -> None:
         by_habit = not self._viewer.knows_odds(self._scene.task)
-        if by_habit:
-            self._explain("The DC is hidden, so this takes the first option at every choice.")
+        if not isinstance(self._scene.step, End) and (by_habit or not self._scene.advice()):
+            cause = "The DC is hidden" if by_habit else "This is too large to solve"
+            self._explain(f"{cause}, so auto-play takes the first option at every choice.")
         self._tell(self._scene.finish(by_habit=by_habit))
 
     def _help(self) -> None:

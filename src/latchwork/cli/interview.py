@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Mapping
 from functools import partial
 
+import click
+
 from latchwork.cli.choices import pick
 from latchwork.cli.console import Screen, styled, table
 from latchwork.cli.output import flag_name
@@ -13,19 +15,23 @@ from latchwork.core.kinds import Flag, OneOf
 from latchwork.core.options import Option, Settings
 from latchwork.core.task import AnyTask
 from latchwork.core.text import listed, match_name, slug
-from latchwork.rules.registry import all_tasks, build_task
+from latchwork.rules.registry import all_rulesets, build_task
 
 _MORE = "Enter to begin, or add an option (? lists them) >"
 
 
 def ask_for_task(screen: Screen) -> type[AnyTask]:
-    tasks = all_tasks()
-    screen.say("What are you trying to do?", "title")
-    rows = [
-        (styled(f"{number:>2}", "key"), task.name, styled(task.summary, "note"))
-        for number, task in enumerate(tasks, 1)
-    ]
-    screen.say(table(["", "", ""], rows, left=3), indent=1)
+    tasks: list[type[AnyTask]] = []
+    screen.say("What are you trying to do, and in which game?", "title")
+    for ruleset in all_rulesets():
+        rows = [
+            (styled(f"{number:>2}", "key"), task.name.split()[1], styled(task.summary, "note"))
+            for number, task in enumerate(ruleset.tasks, len(tasks) + 1)
+        ]
+        tasks += ruleset.tasks
+        screen.heading(ruleset.title)
+        screen.say(table(["", "", ""], rows, left=3))
+    screen.say()
     names = [(task.name,) for task in tasks]
     prompt = f"Choose 1-{len(tasks)}, or Enter for 1 >"
     place = screen.ask(prompt, lambda answer: pick(answer or "1", names, "a task"))
@@ -38,7 +44,7 @@ def ask_for_options(screen: Screen, task_type: type[AnyTask], rules: Settings | 
     wanted = [option for option in options.values() if option.kind.ask or option.required]
     given: dict[str, object] = {}
     screen.heading(task_type.summary)
-    screen.say("Enter keeps a value in brackets, and skips a question that has none.", "note")
+    screen.say("Press Enter to keep a value in brackets, or to skip a question.", "note")
     while True:
         for option in wanted:
             given[option.name] = _ask(screen, option, given.get(option.name, option.default))
@@ -55,11 +61,14 @@ def ask_for_options(screen: Screen, task_type: type[AnyTask], rules: Settings | 
             return task
 
 
-def command_line(task: AnyTask) -> str:
-    """The command that makes this task with no questions."""
+def command_line(task: AnyTask, ctx: click.Context) -> str:
+    """The running command, as it would be typed to make this task with no questions."""
+    flags = {flag_name(name): value for name, value in task.changed_values().items()}
+    flags |= {p.opts[0]: value for p in ctx.command.params if (value := ctx.params[p.name or ""])}
     words = ["latchwork", "play", *task.name.split()]
-    for name, value in task.changed_values().items():
-        words += [flag_name(name)] if value is True else [flag_name(name), str(value)]
+    for flag, given in flags.items():
+        for value in given if isinstance(given, tuple) else [given]:
+            words += [flag] if value is True else [flag, str(value)]
     return shlex.join(words)
 
 

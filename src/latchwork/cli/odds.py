@@ -4,15 +4,18 @@ from typing import Any
 
 import click
 
-from latchwork.cli.output import print_json
+from latchwork.cli.output import fraction_text, print_json, printable
 from latchwork.cli.task_command import TaskCommand, TaskRequest, named, question_options
 from latchwork.core.errors import BadInput, Forbidden, OverBudget
 from latchwork.core.task import SUCCESS
 from latchwork.rules.registry import build_task
 from latchwork.solver.odds import Odds, odds
-from latchwork.wording.numbers import exact_json
+from latchwork.wording.numbers import exact_json, percent
 
-DEFAULTS = "default rules"
+_DEFAULTS = "default rules"
+
+OtherGoals = dict[str, Odds | None]
+"""By goal; `None` is beyond the work budget."""
 
 
 @click.command("odds", cls=TaskCommand)
@@ -48,31 +51,28 @@ def command(
         check_chart_path(plot)
     answers = {}
     for file, settings in [(file, request.settings(file)) for file in files]:
+        name = _DEFAULTS if file is None else printable(file)
         try:
             task = build_task(request.task_type, request.options, settings)
-            answers[file or DEFAULTS] = odds(
-                task, goal=goal or SUCCESS.id, within=within, never=never
-            )
+            answers[name] = odds(task, goal=goal or SUCCESS.id, within=within, never=never)
         except Forbidden as refusal:
-            where = f"Under {file or DEFAULTS}: " if len(files) > 1 else ""
-            raise Forbidden(f"{where}{refusal}") from None
+            raise Forbidden(f"Under {name}: {refusal}" if files[1:] else refusal) from None
 
     others = {name: {} if brief else _other_goals(answer) for name, answer in answers.items()}
     if plot is not None:
         _plot(answers, others, plot)
     if as_json:
         print_json(_brief_json(answers) if brief else _whole_json(answers, others))
+    elif brief:
+        for name, answer in answers.items():
+            where = f"{name}: " if files[1:] else ""
+            click.echo(f"{where}{percent(answer.success)} = {fraction_text(answer.success, exact)}")
     else:
-        from latchwork.cli.odds_report import show_brief, show_report
+        from latchwork.cli.odds_report import show_report
 
-        if brief:
-            show_brief(answers, exact)
-        else:
-            show_report(answers, others, exact, plot)
-
-
-OtherGoals = dict[str, Odds | None]
-"""By goal; `None` is beyond the work budget."""
+        show_report(answers, others, exact)
+        if plot is not None:
+            click.echo(f"\nThe chart is saved as {printable(plot)}.")
 
 
 def _rules_files(rules: tuple[str, ...], vs_defaults: bool) -> tuple[str | None, ...]:
@@ -101,11 +101,21 @@ def _plot(answers: dict[str, Odds], others: dict[str, OtherGoals], path: str) ->
     from latchwork.charts.files import save_chart
     from latchwork.charts.time_curve import time_chart
 
+    if not all(map(_has_curve, answers.values())):
+        raise OverBudget("The time curve is beyond the work budget; drop `plot` to get the rest.")
     curves = answers
     if len(answers) == 1:
         ((name, answer),) = answers.items()
-        curves = {each.goal.label: each for each in (answer, *others[name].values()) if each}
+        goals = (answer, *others[name].values())
+        curves = {each.goal.label: each for each in goals if each and _has_curve(each)}
     save_chart(time_chart(curves), path)
+
+
+def _has_curve(answer: Odds) -> bool:
+    try:
+        return answer.time_curve is not None
+    except OverBudget:
+        return False
 
 
 def _brief_json(answers: dict[str, Odds]) -> dict[str, Any]:
@@ -120,7 +130,7 @@ def _whole_json(answers: dict[str, Odds], others: dict[str, OtherGoals]) -> dict
     *baseline, document = (
         {
             **odds_json(answer),
-            "rules": None if name == DEFAULTS else name,
+            "rules": None if name == _DEFAULTS else name,
             "other_goals": {goal: each and odds_json(each) for goal, each in others[name].items()},
         }
         for name, answer in answers.items()

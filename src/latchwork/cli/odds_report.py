@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-import click
 from rich.text import Text
 
 from latchwork.cli.console import Cell, Screen, styled, table
 from latchwork.cli.curve import draw_curves
-from latchwork.cli.output import printable
+from latchwork.cli.output import fraction_text
 from latchwork.core.durations import format_duration
 from latchwork.core.errors import OverBudget
 from latchwork.solver.curve import TimeCurve
@@ -25,8 +24,6 @@ from latchwork.wording.odds import (
     verdict,
 )
 
-_LONGEST_FRACTION = 50
-_DIGITS_KEPT = 8
 _SMALLEST_DRAWN = 1e-12
 _NOTHING = "–"
 
@@ -49,17 +46,10 @@ class _Column(NamedTuple):
             return cls(name, odds, planned, None)
 
 
-def show_brief(answers: Mapping[str, Odds], whole: bool) -> None:
-    for name, odds in answers.items():
-        where = f"{printable(name)}: " if len(answers) > 1 else ""
-        click.echo(f"{where}{percent(odds.success)} = {fraction_text(odds.success, whole)}")
-
-
 def show_report(
     answers: Mapping[str, Odds],
     others: Mapping[str, Mapping[str, Odds | None]],
     whole: bool,
-    plotted: str | None,
 ) -> None:
     """`answers` are for the goal that was asked, by rules file; `others` for the other goals."""
     screen = Screen()
@@ -80,8 +70,8 @@ def show_report(
 
     screen.say()
     if comparing:
-        rows = _compared_chances(answers, others)
-        _show_table(screen, "", columns, [*rows, *_figure_rows(columns)], extra="Change")
+        first, *further = _compared_chances(answers, others)
+        _show_table(screen, "", columns, [first, *_figure_rows(columns), *further], "Change")
     else:
         chances = [styled(percent(column.odds.success), "title") for column in columns]
         label = "Chance" if len(columns) > 1 else f"Chance of {asked.goal.label.lower()}"
@@ -91,26 +81,13 @@ def show_report(
     _show_notes(screen, columns, whole)
     for goal in asked.task.goals:
         if any(by_goal.get(goal.id, asked) is None for by_goal in others.values()):
-            screen.say(f"{goal.label} is beyond the work budget.", "warning")
+            screen.say(f"The goal {goal.id} is beyond the work budget.", "warning")
 
     if any(column.odds.success or column.odds.expected_seconds for column in planned):
         screen.say()
         _show_table(screen, "How it ends", columns, _ending_rows(columns))
         _show_usage(screen, columns)
     _show_curves(screen, [column for column in columns if column.odds.goal == asked.goal])
-    if plotted:
-        screen.say(f"The chart is saved as {plotted}.")
-
-
-def fraction_text(number: Fraction, whole: bool = False) -> str:
-    """A long one keeps its first digits and says how many there are."""
-    text = str(number)
-    if whole or len(text) <= _LONGEST_FRACTION:
-        return text
-    parts = text.split("/")
-    starts = (p if len(p) <= _DIGITS_KEPT else p[:_DIGITS_KEPT] + "…" for p in parts)
-    sizes = " over ".join(f"{len(part):,}" for part in parts)
-    return f"{'/'.join(starts)} ({sizes} digits; see --exact)"
 
 
 def _show_table(
@@ -137,8 +114,8 @@ def _show_differences(screen: Screen, columns: Sequence[_Column]) -> None:
 def _compared_chances(
     answers: Mapping[str, Odds], others: Mapping[str, Mapping[str, Odds | None]]
 ) -> Iterator[list[Cell]]:
-    """The goal that was asked comes last, next to the figures that belong to it."""
-    by_goal = [{**others[name], odds.goal.id: odds} for name, odds in answers.items()]
+    """A row for each goal, beginning with the one that was asked."""
+    by_goal = [{odds.goal.id: odds, **others[name]} for name, odds in answers.items()]
     for before, after in zip(*(goals.values() for goals in by_goal), strict=True):
         if before and after:
             cells = (
@@ -190,9 +167,13 @@ def _show_notes(screen: Screen, columns: Sequence[_Column], whole: bool) -> None
         else:
             exactly = f"{where}exactly " if where else "Exactly "
             screen.say_unbroken(exactly + fraction_text(odds.success, whole))
-        if column.curve is None:
-            lacking = "The time curve is" if column.planned else "All but the chance is"
-            screen.say(f"{where}{lacking} beyond the work budget.", "warning")
+    for lacking, names in (
+        ("Only the chance fits", [c.name for c in columns if not c.planned]),
+        ("The time curve is beyond", [c.name for c in columns if c.planned and not c.curve]),
+    ):
+        if names:
+            which = f" ({names[0]})" if len(names) < len(columns) else ""
+            screen.say(f"{lacking} the work budget{which}.", "warning")
 
 
 def _ending_rows(columns: Sequence[_Column]) -> list[list[Cell]]:

@@ -4,10 +4,13 @@ import codecs
 import io
 import re
 import sys
+from fractions import Fraction
 
 import click
 import msgspec
 
+_LONGEST_FRACTION = 50
+_DIGITS_KEPT = 8
 _PLAIN = "latchwork.plain"
 # One character for one, so that columns stay in line.
 _STAND_INS = {
@@ -48,9 +51,20 @@ def flag_name(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
-def with_flags(error: Exception) -> str:
-    """The error's message, with each option spelt as its flag."""
-    return re.sub(r"`(\w+)`", lambda found: flag_name(found[1]), str(error))
+def with_flags(message: Exception | str) -> str:
+    """The message, with each option spelt as its flag."""
+    return re.sub(r"`(\w+)`", lambda found: flag_name(found[1]), str(message))
+
+
+def fraction_text(number: Fraction, whole: bool) -> str:
+    """A long one keeps its first digits and says how many there are."""
+    text = str(number)
+    if whole or len(text) <= _LONGEST_FRACTION:
+        return text
+    parts = text.split("/")
+    starts = (p if len(p) <= _DIGITS_KEPT else p[:_DIGITS_KEPT] + "..." for p in parts)
+    sizes = " over ".join(f"{len(part):,}" for part in parts)
+    return f"{'/'.join(starts)} ({sizes} digits; see --exact)"
 
 
 def print_json(value: object) -> None:

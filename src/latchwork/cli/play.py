@@ -97,6 +97,6 @@ def _find_task(
                 raise
     task = ask_for_options(screen, request.task_type, request.settings(rules))
     if not player:
-        screen.say_unbroken(f"Next time: {command_line(task)}", "note")
+        screen.say_unbroken(f"Next time: {command_line(task, click.get_current_context())}", "note")
     screen.say()
     return task

@@ -59,6 +59,8 @@ class PlainCommand(click.Command):
             flag, equals, value = word.partition("=")
             param = valued.get(flag.lower().replace("_", "-"))
             if param is None or not (equals or words):
+                if word.startswith("-") and not word.startswith("--"):
+                    self._refuse_missing_dashes(ctx, flag)
                 joined.append(word)
                 continue
             value = value if equals else words.pop()
@@ -69,6 +71,11 @@ class PlainCommand(click.Command):
             joined += [flag, value]
         return super().parse_args(ctx, joined)
 
+    def _refuse_missing_dashes(self, ctx: click.Context, word: str) -> None:
+        flag = flag_name(word.lstrip("-–—").lower())
+        if any(flag in param.opts for param in self.get_params(ctx)):
+            raise BadInput(f"Write {flag} with two dashes.")
+
 
 class TaskCommand(PlainCommand):
     """Its callback gets a `request`, which is `None` if no task was named."""
@@ -76,7 +83,12 @@ class TaskCommand(PlainCommand):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         leading = next((n for n, arg in enumerate(args) if arg.startswith("-")), len(args))
         if leading:
-            task_type = ctx.meta[_TASK_TYPE] = find_task(" ".join(args[:leading]))
+            try:
+                task_type = find_task(" ".join(args[:leading]))
+            except BadInput:
+                # A task is usually two words, so the rest may be an option without its dashes.
+                task_type, leading = find_task(" ".join(args[: min(leading, 2)])), 2
+            ctx.meta[_TASK_TYPE] = task_type
             ctx.info_name = f"{ctx.info_name} {task_type.name}"
             ctx.meta[_PREFIX] = [_flag(option) for option in task_type.options().values()]
         ctx.allow_extra_args = True
@@ -89,6 +101,7 @@ class TaskCommand(PlainCommand):
         if extra and not leading:
             raise BadInput(self._name_the_task())
         if extra:
+            self._refuse_missing_dashes(ctx, extra[0])
             raise BadInput(
                 f"{quoted(extra[0])} belongs to no option; put quotes around a value with a space "
                 "in it, and give a yes-or-no option no value."
@@ -123,7 +136,13 @@ class TaskCommand(PlainCommand):
                     formatter.write_dl(records)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        if _TASK_TYPE not in ctx.meta:
+        if task_type := ctx.meta.get(_TASK_TYPE):
+            with formatter.section("Goals"):
+                formatter.write_dl([(goal.id, goal.label) for goal in task_type.goals])
+            if task_type.action_ids:
+                with formatter.section("Actions"):
+                    formatter.write_text(", ".join(task_type.action_ids))
+        else:
             with formatter.section("Tasks (add --help after one for its options)"):
                 formatter.write_dl([(task.name, task.summary) for task in all_tasks()], col_max=32)
         super().format_epilog(ctx, formatter)
