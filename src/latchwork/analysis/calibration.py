@@ -17,7 +17,11 @@ from latchwork.core.kinds import Duration, OneOf, Ratio, Whole
 from latchwork.core.text import quoted
 from latchwork.solver.budget import DEFAULT_BUDGET, Budget
 
-_TARGET = re.compile(r"(\d{1,3}(?:\.\d{0,400})?|\.\d{1,400}|\d{1,400}/[1-9]\d{0,400})(%?)")
+# An exact chance from another question makes a good target, and can be long.
+_DIGITS = r"\d{1,4000}"
+_TARGET = re.compile(
+    rf"({_DIGITS}|\d{{0,3}}\.{_DIGITS}|{_DIGITS} ?/ ?(?!0){_DIGITS}) ?(%?)", re.ASCII
+)
 
 
 class Trial(NamedTuple):
@@ -89,8 +93,8 @@ def calibrate(
 def read_chance(given: str | float | Fraction) -> Fraction:
     chance = None
     if isinstance(given, str):
-        if found := _TARGET.fullmatch(re.sub(r"\s*([%/])\s*", r"\1", given.strip()[:1000])):
-            chance = Fraction(found[1]) / (100 if found[2] else 1)
+        if found := _TARGET.fullmatch(given.strip()):
+            chance = Fraction(found[1].replace(" ", "")) / (100 if found[2] else 1)
     elif isinstance(given, int | float | Fraction) and 0 <= given <= 1:
         # By way of its text, so that 0.65 is 13/20 and not the float nearest to that.
         chance = Fraction(str(given) if isinstance(given, float) else given)
@@ -124,7 +128,7 @@ def _conclude(search: Search) -> Calibration:
     def trials(places: Iterable[int]) -> tuple[Trial, ...]:
         return tuple(Trial(search.values[place], chances[place]) for place in places)
 
-    best = search.nearest()
+    best = search.best()
     below = [place for place in chances if place < best][-NEIGHBOURS:]
     above = [place for place in chances if place > best][:NEIGHBOURS]
     elsewhere = (search.nearest(pair) for pair in search.crossings() if best not in pair)
@@ -137,7 +141,7 @@ def _conclude(search: Search) -> Calibration:
         trials(below + above),
         trials(dict.fromkeys(elsewhere)),
         {search.values[place]: cell for place, cell in sorted(search.cells.items())},
-        len(search.cells) == len(search.values),
+        search.is_exhaustive(),
     )
 
 

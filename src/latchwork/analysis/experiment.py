@@ -4,11 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from msgspec import structs
-
 from latchwork.analysis.variables import DEADLINE, Variable, find_variable, house_rules, with_rules
 from latchwork.core.errors import BadInput, Forbidden, OverBudget
-from latchwork.core.options import Settings
+from latchwork.core.options import Settings, declared_fields
 from latchwork.core.output import FilePath
 from latchwork.core.task import AnyTask, Task
 from latchwork.core.text import match_name
@@ -154,5 +152,5 @@ def _settings_for(task: Subject, task_type: type[AnyTask], rules: Rules) -> Sett
 
 
 def _standard_settings(task_type: type[AnyTask]) -> Settings:
-    settings: Settings = next(f.default for f in structs.fields(task_type) if f.name == "rules")
+    settings: Settings = declared_fields(task_type)["rules"].default
     return settings

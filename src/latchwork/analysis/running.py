@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from random import Random
 from time import perf_counter
 from typing import Any
 
@@ -16,7 +17,7 @@ Progress = Callable[[int, int | None], None]
 
 # Starting workers takes about a quarter of a second, which two cores win back in this time.
 SECONDS_WORTH_SHARING = 1.0
-_SECONDS_TO_JUDGE_PACE = 0.1
+SECONDS_TO_JUDGE_PACE = 0.1
 
 _NOTHING_LEFT = Cell(
     None, "over-budget", "The work budget ran out; use fewer cells or a smaller task."
@@ -65,6 +66,8 @@ def _within_total(experiment: Experiment, points: Sequence[Point], total: Allowa
 def _share_if_slow(
     experiment: Experiment, points: Sequence[Point], budget: Budget, workers: int | None
 ) -> Solving:
+    # Shuffled, so that the pace of the first few cells foretells that of the rest.
+    points = Random(0).sample(points, len(points))
     waiting = dict.fromkeys(points)
     may_share = workers != 1 and _is_importable(experiment.task_type)
     began = perf_counter()
@@ -76,9 +79,7 @@ def _share_if_slow(
         yield point, experiment.cell(point, budget)
 
         taken = perf_counter() - began
-        slow = (
-            taken > _SECONDS_TO_JUDGE_PACE and taken / done * len(waiting) > SECONDS_WORTH_SHARING
-        )
+        slow = taken > SECONDS_TO_JUDGE_PACE and taken / done * len(waiting) > SECONDS_WORTH_SHARING
         if may_share and slow and len(waiting) > 1:
             from latchwork.analysis.pool import solve_in_pool
 

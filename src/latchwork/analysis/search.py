@@ -9,12 +9,13 @@ from latchwork.analysis.experiment import Cell, Experiment
 from latchwork.analysis.running import Allowance, Progress
 from latchwork.solver.budget import DEFAULT_UNITS, Budget, Meter
 
-MOST_TRIED_IN_TURN = 1001
 NEIGHBOURS = 2
 """On each side."""
 
 _UNITS_PER_STAGE = DEFAULT_UNITS // 2
-_LEVELLED_OFF = Fraction(1, 10**6)
+# What it costs to make a task at all, even one that is then refused.
+_UNITS_PER_VALUE = 300
+_NEGLIGIBLE = Fraction(1, 10**6)
 
 
 class Search:
@@ -40,15 +41,26 @@ class Search:
             if (one >= self.target) != (other >= self.target)
         ]
 
+    def is_exhaustive(self) -> bool:
+        return len(self.cells) == len(self.values)
+
     def in_reach(self) -> bool:
         chances = self.chances.values()
         return bool(chances) and min(chances) <= self.target <= max(chances)
+
+    def best(self) -> int:
+        """The nearest place; but where a sample levels off, the first that is as good as that."""
+        nearest, chances = self.nearest(), self.chances
+        if self.is_exhaustive() or not self._levels_off():
+            return nearest
+        return next(at for at in chances if abs(chances[at] - chances[nearest]) < _NEGLIGIBLE)
 
     def nearest(self, among: Sequence[int] = ()) -> int:
         """Ties go to a chance that meets the target, then to the end of a run of equal chances."""
         chances = self.chances
         crossing = {place for pair in self.crossings() for place in pair}
-        changes = (pair for pair in pairwise(chances) if chances[pair[0]] != chances[pair[1]])
+        known = {at: cell.value for at, cell in self.cells.items() if cell.mark != "over-budget"}
+        changes = (pair for pair in pairwise(sorted(known)) if known[pair[0]] != known[pair[1]])
         changing = {place for pair in changes for place in pair}
 
         def rank(place: int) -> tuple[Fraction, bool, bool, bool]:
@@ -64,6 +76,7 @@ class Search:
             while (place := stage(allowance.left > 0)) is not None:
                 Meter(budget).poll()
                 self.cells[place] = self.experiment.cell((self.values[place],), allowance.each)
+                allowance.left -= _UNITS_PER_VALUE
                 if self.cells[place].mark == "over-budget":
                     allowance.left = 0
                 if progress:
@@ -74,37 +87,47 @@ class Search:
 
     def _in_turn(self, to_spare: bool) -> int | None:
         place = len(self.cells)
-        return place if to_spare and place < min(len(self.values), MOST_TRIED_IN_TURN) else None
+        return place if to_spare and place < len(self.values) else None
 
     def _in_strides(self, to_spare: bool) -> int | None:
         last, end = max(self.cells), len(self.values) - 1
-        if last == end or self.cells[last].mark == "over-budget":
+        if last == end or self.cells[last].mark == "over-budget" or self._levels_off():
             return None
-        if not to_spare and (self.in_reach() or self._getting_nowhere()):
+        if not to_spare and (self.in_reach() or self._last_gains()[-1] < 0):
             return None
         return min(last + last // 2 + 1, end)
 
-    def _getting_nowhere(self) -> bool:
-        """Whether the chance is moving away from the target, or levelling off short of it."""
+    def _closing_in(self, to_spare: bool) -> int | None:
+        cells = self.cells
+        gaps = [(low, high) for low, high in pairwise(sorted(cells)) if high - low > 1]
+        if not (gaps and self.chances):
+            return None
+        for before, after in self.crossings():
+            for low, high in gaps:
+                if low == before or high == after:
+                    return (low + high) // 2
+        # An answer may lie just short of where the values stop being allowed.
+        for low, high in gaps if to_spare or not self.in_reach() else ():
+            marks = {cells[low].mark, cells[high].mark}
+            if None in marks and marks & {"forbidden", "invalid"}:
+                return (low + high) // 2
+        if not to_spare:
+            return None
+        best = self.best()
+        for low, high in gaps:
+            if best in (low, high) and cells[low] != cells[high] and not cells[high].mark:
+                return (low + high) // 2
+        around = range(max(best - NEIGHBOURS, 0), min(best + NEIGHBOURS, max(cells)) + 1)
+        return next((place for place in around if place not in cells), None)
+
+    def _last_gains(self) -> tuple[Fraction, Fraction]:
+        """How much nearer to the target each of the last two values brought the chance."""
         misses = [abs(chance - self.target) for chance in list(self.chances.values())[-3:]]
         if len(misses) < 3:
-            return False
-        earlier_gain, gain = misses[0] - misses[1], misses[1] - misses[2]
-        return gain < 0 or 0 < gain < min(earlier_gain, _LEVELLED_OFF)
+            return Fraction(), Fraction()
+        return misses[0] - misses[1], misses[1] - misses[2]
 
-    def _closing_in(self, to_spare: bool) -> int | None:
-        tried = list(pairwise(sorted(self.cells)))
-        gaps = [(before, after) for before, after in tried if after - before > 1]
-        for low, high in self.crossings():
-            for before, after in gaps:
-                if before == low or after == high:
-                    return (before + after) // 2
-        if not (gaps and to_spare and self.chances):
-            return None
-        best = self.nearest()
-        for before, after in gaps:
-            ends = self.cells[before], self.cells[after]
-            if best in (before, after) and ends[0] != ends[1] and ends[1].mark != "over-budget":
-                return (before + after) // 2
-        around = range(max(best - NEIGHBOURS, 0), min(best + NEIGHBOURS, max(self.cells)) + 1)
-        return next((place for place in around if place not in self.cells), None)
+    def _levels_off(self) -> bool:
+        """Whether the chance only creeps towards the target, as it does with a longer deadline."""
+        earlier, last = self._last_gains()
+        return 0 < last < min(earlier, _NEGLIGIBLE) and not self.in_reach()

@@ -88,7 +88,8 @@ def _heat_map(sweep: Sweep, title: str) -> Figure:
     down, across = sweep.axes
     columns, rows = len(across.values), len(down.values)
     label, size = _measure_label(sweep)
-    width = min(max(0.45 * columns, 4), 10)
+    letters = min(max(map(len, value_labels(across))), 10)
+    width = min(max(_INCHES_PER_LETTER * max(letters + 2, 5) * columns, 4), 10)
     height = min(max(0.26 * rows, 1.8), 8.5)
     figure, axes = style.titled_axes(title, sweep_subtitle(sweep), width + 2.2, height + 1)
 

@@ -15,6 +15,7 @@ from latchwork.wording.odds import CURVE_CAPTION, conditions_text, options_text,
 # The long, flat tail of a curve would squeeze all that matters into the left edge.
 _SHARE_SHOWN = 0.99
 _ROOM_FOR_A_LABEL = 1.25
+_INCHES_PER_LABEL = 0.25
 
 
 @style.house_style()
@@ -22,7 +23,8 @@ def time_chart(curves: Mapping[str, Odds], title: str | None = None) -> Figure:
     """Each of `curves` is a label, which a lone curve does not need, and the odds to draw."""
     answers = list(curves.values())
     settings = dict.fromkeys(map(_setting, answers))
-    figure, axes = style.titled_axes(title or CURVE_CAPTION, " | ".join(settings))
+    height = 4 + _INCHES_PER_LABEL * len(curves)
+    figure, axes = style.titled_axes(title or CURVE_CAPTION, " | ".join(settings), height=height)
     end = max(map(_last_time_shown, answers)) or ROUND
     unit, size = style.time_unit(end)
 
@@ -33,7 +35,7 @@ def time_chart(curves: Mapping[str, Odds], title: str | None = None) -> Figure:
         times = [seconds / size for seconds, _ in points] + [end / size]
         chances = [chance for _, chance in points] + [points[-1][1]]
         lines += axes.step(times, chances, where="post", c=colour, ls=dashes, lw=2, clip_on=False)
-        labels.append(f"{style.wrapped(label, 50, 2)}: {_summary(answer)}")
+        labels.append(f"{style.wrapped(label, 40, 2)}: {_summary(answer)}".removeprefix(": "))
         if len(curves) == 1:
             axes.fill_between(times, chances, step="post", color=colour, alpha=0.08, lw=0)
 
@@ -43,13 +45,10 @@ def time_chart(curves: Mapping[str, Odds], title: str | None = None) -> Figure:
     axes.locator_params(axis="x", integer=True)
     axes.grid()
     style.show_percentages(axes.yaxis)
-    if len(curves) > 1:
-        figure.legend(lines, labels, loc="outside lower center", handlelength=3)
-    elif answers[0].success:
+    figure.legend(lines, labels, loc="outside lower center", handlelength=3)
+    if len(curves) == 1 and highest:
         _mark_quantiles(axes, answers[0], size)
-        key = f"{percent(answers[0].success)} in the end; the dots time the attempts that succeed"
-        figure.legend(lines, [key], loc="outside lower center")
-    else:
+    elif len(curves) == 1:
         style.say_in_middle(axes, verdict(answers[0]) or "")
     return figure
 
@@ -72,7 +71,7 @@ def _last_time_shown(answer: Odds) -> float:
 def _summary(answer: Odds) -> str:
     median = answer.time_curve.median
     if median is None:
-        return "never done"
+        return "0%, however long it takes" if answer.within is None else "0% in the time allowed"
     return f"{percent(answer.success)} in the end; median success at {format_duration(median)}"
 
 

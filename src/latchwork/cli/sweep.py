@@ -60,7 +60,9 @@ def command(
     if not axes:
         raise BadInput("Give one or two options a range such as 15..30, or a list such as 1,2,5.")
     if len(axes) > 2:
-        raise BadInput(f"A sweep takes two ranges at most; give one value to {listed(axes)}.")
+        raise BadInput(
+            f"A sweep takes two ranges at most, but {listed(axes, 'and')} each have one."
+        )
     _check_outputs(csv, markdown, plot, as_json, rules)
 
     with progress_bar() as progress:

@@ -26,8 +26,9 @@ def calibration_verdict(found: Calibration) -> str:
         return f"{capitalised(best)} gives exactly {target}."
     if found.in_reach:
         return f"{capitalised(best)} comes nearest to {target}, with {chance}."
-    scope = "" if found.exhaustive else " of the values tried"
-    return f"{target} is out of reach{scope}; {best} comes nearest, with {chance}."
+    solved = [value for value, cell in found.tried.items() if not cell.mark]
+    scope = f"{'for' if found.exhaustive else 'in a sample of'} {name} {_span(found, solved)}"
+    return f"{target} is out of reach {scope}; {best} comes nearest, with {chance}."
 
 
 def calibration_notes(found: Calibration) -> list[str]:
@@ -43,19 +44,20 @@ def calibration_notes(found: Calibration) -> list[str]:
             others[_MOST_LISTED:] = [counted(len(others) - _MOST_LISTED, "other value")]
         notes.append(f"The chance also passes the target at {name} {listed(others, 'and')}.")
     if found.neighbours and all(cell.value in (None, found.chance) for cell in tried.values()):
-        notes.append(f"{capitalised(name)} makes no difference to the chance here.")
+        notes.append("Every value that was solved gives the same chance.")
     span = f"{name} {_span(found, list(tried))}"
     count = counted(len(tried), "value")
     if found.exhaustive:
         notes.append(f"Tried {count}: {span}.")
     else:
-        notes.append(f"Sampled {count}: {span}. Give a range to try each in it.")
+        notes.append(f"Sampled {count}: {span}. Give a range to try it in full.")
     for mark, run in groupby(tried, lambda value: tried[value].mark):
         if mark:
             values = list(run)
-            notes.append(
-                f"Skipped {name} {_span(found, values)}. {MARK_NAMES[mark]}. {tried[values[0]].reason}"
-            )
+            alike = len({tried[value].reason for value in values}) == 1
+            where = "" if alike else f"At {value_text(found.variable, values[0])}: "
+            skipped = f"Skipped {name} {_span(found, values)} ({MARK_NAMES[mark].lower()})."
+            notes.append(f"{skipped} {where}{tried[values[0]].reason}")
     return notes
 
 

@@ -24,7 +24,7 @@ from latchwork.wording.experiments import (
     variable_name,
 )
 
-_MOST_REASONS = 6
+_MOST_REASONS = 3
 
 
 def sweep_title(sweep: Sweep) -> str:
@@ -136,4 +136,4 @@ def _never_a_formula(value: object) -> object:
 
 def _escaped(text: str) -> str:
     """A lone backslash, and the `<` of `<0.1%`, mean nothing to Markdown and are left alone."""
-    return re.sub(r"[`*_|\[\]&~]|\\(?! )|<(?!\d)", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[`*_|\[\]&~$]|\\(?! )|<(?!\d)", r"\\\g<0>", " ".join(text.split()))
