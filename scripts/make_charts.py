@@ -1,0 +1,29 @@
+"""Draws the charts in docs/images. Run it again after a change to a rule or to the charts."""
+
+from pathlib import Path
+
+import latchwork
+from latchwork.charts.files import save_chart
+from latchwork.charts.sweep import sweep_chart
+from latchwork.charts.time_curve import time_chart
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+
+
+def main() -> None:
+    grid = latchwork.sweep(
+        "thievery pick-lock", {"bonus": "0..20", "dc": "15..30"}, options={"ranks": 2, "level": 8}
+    )
+    save_chart(sweep_chart(grid), IMAGES / "sweep.png")
+
+    line = latchwork.sweep(
+        "points disable", {"successes": "1..12"}, options={"dex": 5, "aptitude": True}
+    )
+    save_chart(sweep_chart(line, "What each success point costs"), IMAGES / "sweep-line.png")
+
+    lock = latchwork.task("pathfinder2e pick-lock", bonus=12, lock="average", spare_picks=1)
+    save_chart(time_chart({"": latchwork.odds(lock)}), IMAGES / "time-curve.png")
+
+
+if __name__ == "__main__":
+    main()
