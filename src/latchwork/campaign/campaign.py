@@ -10,19 +10,20 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from latchwork.campaign import editing, scenes, undoing
+from latchwork.campaign import editing, playing, running, scenes
 from latchwork.campaign.advice import TABLE_BUDGET, Advisors
 from latchwork.campaign.bindings import find_binding
 from latchwork.campaign.effects import take_main_activity
 from latchwork.campaign.fields import Label, Link, Links, Text
-from latchwork.campaign.journal import Draft
+from latchwork.campaign.journal import GM_TITLE, Draft
 from latchwork.campaign.ledger import Change, Ledger
-from latchwork.campaign.records import KINDS, Character, Record, Target
+from latchwork.campaign.records import KINDS, Record, Target
 from latchwork.campaign.seat import Seat, export_journal
+from latchwork.campaign.sitting import Sitting
 from latchwork.campaign.store import Store, revision_of
 from latchwork.campaign.views import AttemptView, GmView, Outcome, PlayerView
-from latchwork.campaign.world import Setup, Work, World
-from latchwork.core.durations import format_duration, parse_duration
+from latchwork.campaign.world import Setup, World
+from latchwork.core.durations import parse_duration
 from latchwork.core.errors import BadInput
 from latchwork.core.options import Option
 from latchwork.play.rolling import Answer, DieSource
@@ -150,7 +151,7 @@ class Campaign:
         return self._ledger.world.all(Record if kind is None else self.record_type(kind))
 
     def record(self, record: str) -> Record:
-        return _find_record(self._ledger.world, record)
+        return self._ledger.world.find_record(record)
 
     def add(self, kind: str, values: Mapping[str, object]) -> Record:
         with self._as_gm() as (world, draft):
@@ -159,13 +160,13 @@ class Campaign:
     def change(self, record: str, values: Mapping[str, object]) -> Record:
         """Set some fields. A blank value puts a field back to its default."""
         with self._as_gm() as (world, draft):
-            old = _find_record(world, record)
+            old = world.find_record(record)
             return _edit(world, draft, old, old.build(values, old))
 
     def remove(self, record: str) -> None:
         """Remove a record with the work on it or by it. The journal keeps its story."""
         with self._as_gm() as (world, draft):
-            old = _find_record(world, record)
+            old = world.find_record(record)
             editing.remove_record(world, old)
             known = not isinstance(old, Target) or old.shown
             draft.tell(f"{old.name} is no longer in play.", "note", secret=not known)
@@ -178,7 +179,7 @@ class Campaign:
 
     def level_up(self, character: str) -> None:
         with self._as_gm() as (world, draft):
-            old = _find_character(world, character)
+            old = world.find_character(character)
             _edit(world, draft, old, old.replace(level=old.level + 1))
 
     def import_toml(
@@ -197,42 +198,27 @@ class Campaign:
         """Bring everyone up to the clock, and move it on."""
         seconds = parse_duration(time)
         with self._as_gm() as (world, draft):
-            world.put(replace(world.setup, start=world.clock + seconds))
-            passing = f"{format_duration(seconds)} passes." if seconds else "Everyone catches up."
-            draft.tell(passing, "time")
+            running.advance(world, draft, seconds)
 
     def set_deadline(self, within: str | int | None, target: str | None = None) -> None:
         """Work on `target`, or on anything, must end `within` this time. `None` lifts it."""
         seconds = None if within is None else parse_duration(within)
         with self._as_gm() as (world, draft):
-            what = None if target is None else _find_target(world, target)
-            key, scope = (what.id, f" for {what.name}") if what else ("", "")
-            deadlines = {other: at for other, at in world.setup.deadlines.items() if other != key}
-            if seconds is None:
-                world.put(replace(world.setup, deadlines=deadlines))
-                news = f"The deadline{scope} is lifted."
-            else:
-                deadlines[key] = world.clock + seconds
-                world.put(replace(world.setup, deadlines=deadlines, start=world.clock))
-                news = f"The deadline{scope} is {format_duration(seconds)} from now."
-            draft.tell(news, "time", secret=what is not None and not what.shown)
+            what = None if target is None else world.find_target(target)
+            running.set_deadline(world, draft, seconds, what)
 
     def main_activity(self, character: str) -> None:
         """Mark a Main Activity other than a roll at a device, which counts by itself."""
         with self._as_gm() as (world, draft):
-            who = _find_character(world, character)
+            who = world.find_character(character)
             draft.tell(f"{who.name} takes a Main Activity.", "note")
             take_main_activity(world, who, draft)
 
     def forget(self, character: str, target: str) -> None:
         """Wipe a character's work on a target: its progress, any lockout and what is owed."""
         with self._as_gm() as (world, draft):
-            who, what = _find_character(world, character), _find_target(world, target)
-            for work in list(world.works.values()):
-                if (work.character, work.target) == (who.id, what.id):
-                    world.put(Work(work.id, who.id, what.id, work.task, work.step + 1))
-            news = f"{who.name} may start on {what.name} from nothing."
-            draft.tell(news, "note", secret=not what.shown)
+            who, what = world.find_character(character), world.find_target(target)
+            running.forget(world, draft, who, what)
 
     def note(self, text: str, secret: bool = False) -> None:
         if not (text := Text("").read("note", text)):
@@ -240,18 +226,24 @@ class Campaign:
         with self._as_gm() as (_, draft):
             draft.tell(text, "note", secret=secret)
 
+    def latest_attempt(self, character: str, target: str | None = None) -> AttemptView:
+        """The attempt in which the character last took a step, on `target` or on anything."""
+        world = self._ledger.world
+        who = world.find_character(character)
+        what = None if target is None else world.find_target(target)
+        return self.gm.attempt(running.latest_work(world, who, what).id)
+
+    def sitting(self, attempt: str) -> Sitting:
+        """An attempt as the rules see it, for a dialogue to play step by step."""
+        return Sitting(self._ledger, self._dice, self._advisors, attempt)
+
     def undo(self, attempt: str, step: int) -> AttemptView:
         """Take back the attempt's last step and its consequences, and nobody else's."""
-        with self._ledger.writing() as change:
-            undoing.undo(change, self.gm.situation(change.world, attempt, step).work)
-        return self.gm.outcome(change, attempt).attempt
+        return self.gm.undo(attempt, step)
 
     def override(self, attempt: str, step: int, result: Answer) -> Outcome:
         """Replace the attempt's last roll by a tier, or by other dice."""
-        with self._ledger.writing() as change:
-            work = self.gm.situation(change.world, attempt, step).work
-            undoing.override(change, work, result, self._dice)
-        return self.gm.outcome(change, attempt)
+        return self.gm.override(attempt, step, result)
 
     # The campaign itself
 
@@ -276,7 +268,7 @@ class Campaign:
         """A character's seat, or the GM's."""
         if character is None:
             return self._seat(None)
-        return self._seat(_find_character(self._ledger.world, character).id)
+        return self._seat(self._ledger.world.find_character(character).id)
 
     def token(self, character: str | None = None) -> str:
         """The unguessable token of a character, or of the GM, made on first use."""
@@ -311,25 +303,17 @@ class Campaign:
     def _as_gm(self) -> Iterator[tuple[World, Draft]]:
         """A change and its journal entry, which the party has only if it tells them something."""
         with self._ledger.writing() as change:
-            draft = Draft("The GM", public=False)
+            draft = Draft(GM_TITLE, public=False)
             yield change.world, draft
             if draft.gm_lines:
                 change.record(draft)
+            playing.conclude_finished(change)
 
 
 def _edit(world: World, draft: Draft, old: Record | None, new: Record) -> Record:
     record = editing.check_record(world, editing.store_record(world, new))
-    editing.tell_changes(draft, old, record)
+    if old:
+        editing.tell_changes(draft, old, record)
+    else:
+        editing.tell_arrivals(draft, [record])
     return record
-
-
-def _find_record(world: World, given: str) -> Record:
-    return world.find(given, Record, "in this campaign")
-
-
-def _find_character(world: World, given: str) -> Character:
-    return world.find(given, Character, "a character")
-
-
-def _find_target(world: World, given: str) -> Target:
-    return world.find(given, Target, "a device, item or NPC")

@@ -1,7 +1,7 @@
 """The GM's changes to records, checked as a whole and written up for each audience."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -11,10 +11,12 @@ from latchwork.campaign.records import KINDS, Character, Device, Record, Target
 from latchwork.campaign.situation import Situation
 from latchwork.campaign.world import World
 from latchwork.core.errors import BadInput
-from latchwork.core.text import quoted
+from latchwork.core.text import listed, quoted
 
 MOST_RECORDS = 2000
 MOST_CHARACTERS = 100
+
+_HIDDEN = "Added, and hidden from the party"
 
 
 def store_record(world: World, record: Record) -> Record:
@@ -79,28 +81,35 @@ def remove_record(world: World, record: Record) -> None:
     _relink(world, {record.name: None})
 
 
-def tell_changes(draft: Draft, old: Record | None, new: Record) -> None:
+def tell_arrivals(draft: Draft, records: Sequence[Record]) -> None:
+    groups: dict[str, list[Record]] = {
+        "Joining the party": [new for new in records if isinstance(new, Character)],
+        "The party is shown": [new for new in records if isinstance(new, Target) and new.shown],
+        _HIDDEN: [new for new in records if isinstance(new, Target) and not new.shown],
+    }
+    for heading, group in groups.items():
+        if group:
+            names = listed((record.name for record in group), "and")
+            draft.tell(f"{heading}: {names}.", "note", secret=heading == _HIDDEN)
+
+
+def tell_changes(draft: Draft, old: Record, new: Record) -> None:
     """Each changed field for the GM, and for the party only what they can see of it."""
-    if old is None:
-        draft.tell(f"The {new.noun} {new.name} is added.", "note", secret=True)
-    else:
-        for (field, before), after in zip(old.values().items(), new.values().values(), strict=True):
-            if before != after:
-                change = f"{new.name}, {field}: {in_words(before)} → {in_words(after)}"
-                draft.tell(change, "note", secret=True)
+    for (field, before), after in zip(old.values().items(), new.values().values(), strict=True):
+        if before != after:
+            change = f"{new.name}, {field}: {in_words(before)} → {in_words(after)}"
+            draft.tell(change, "note", secret=True)
     for news in _news(old, new):
         draft.tell(news, "note")
 
 
-def _news(old: Record | None, new: Record) -> list[str]:
-    if isinstance(new, Character):
-        if not isinstance(old, Character):
-            return [f"{new.name} joins the party."]
+def _news(old: Record, new: Record) -> list[str]:
+    if isinstance(old, Character) and isinstance(new, Character):
         return [f"{new.name} reaches level {new.level}."] if new.level > old.level else []
-    if not (isinstance(new, Target) and new.shown):
+    if not (isinstance(old, Target) and isinstance(new, Target) and new.shown):
         return []
-    if not (isinstance(old, Target) and old.shown):
-        return [f"The party is shown {new.name}."]
+    if not old.shown:
+        return [f"The party is shown: {new.name}."]
     news = []
     if isinstance(old, Device) and isinstance(new, Device) and old.known_state != new.known_state:
         news.append(f"{new.name} is now {new.in_words(new.known_state)}.")

@@ -70,8 +70,8 @@ class Effects:
                 traces = {"traceless": traceless} if "traceless" in target.options() else {}
                 self._change(self.target, state=self.target.known_state, believed=None, **traces)
             case kinds.Armed(dc=dc):
-                self._change(target, state=WORKING, believed=None, dc=dc, redundancy=0)
-                self._change(self.target, dc_shown=True)
+                armed = {"dc": dc, "redundancy": 0, "dc_shown": True}
+                self._change(target, state=WORKING, believed=None, **armed)
             case kinds.HitPoints(hp=hp):
                 self._change(target, hp=hp)
             case kinds.Crafted():
@@ -86,7 +86,6 @@ class Effects:
                 self._change(self.target, believed=DISABLED)
             case kinds.Rigged(rounds=rounds):
                 self._change(self.target, believed=RIGGED, fails_at=self.now + rounds * ROUND)
-        self.world.put(self.target.settled(self.world.rules))
 
     def _set_off(self, spent: bool) -> None:
         device = self.target
@@ -98,27 +97,25 @@ class Effects:
             )
 
     def _upset_witness(self) -> None:
-        from latchwork.campaign.bindings.points import fondest_witness
-
-        rules, witness = self.world.rules, fondest_witness(self.target, self.world)
+        rules, witness = self.world.rules, self.target.fondest_witness(self.world)
         if witness:
             affinity = rules.affinities[rules.affinity_rank(witness.affinity) - 1]
             self._change(witness, affinity=affinity)
             self.draft.tell(f"{witness.name} is now {affinity}.", secret=not witness.shown)
 
     def _change(self, record: Any, **changes: object) -> Any:
-        changed = record.replace(at=max(record.at, self.now), **changes)
+        changed = record.replace(at=max(record.at, self.now), **changes).settled(self.world.rules)
         self.world.put(changed)
         return changed
 
 
 def take_main_activity(world: World, character: Character, draft: Draft) -> None:
-    """Each sprung trap that is still live gains the character as a target."""
+    """Each sprung trap gains the character as a target."""
     if "sprung" not in world.binding.record_type("device").options():
         return
     trap: Any
     for trap in world.all(Device):
-        if trap.sprung and trap.state == WORKING and character.name not in trap.targets:
+        if trap.sprung and character.name not in trap.targets:
             world.put(trap.replace(targets=(*trap.targets, character.name)))
             known = trap.shown and trap.known_state == WORKING
             draft.tell(f"{character.name} is now a target of {trap.name}.", secret=not known)

@@ -12,6 +12,7 @@ from latchwork.campaign.views import JournalEntry, Line
 from latchwork.play.entries import Rolled
 
 LARGEST_NUMBER = 2**63 - 1
+GM_TITLE = "The GM"
 
 _decode = msgspec.json.Decoder(JournalEntry).decode
 

@@ -1,7 +1,7 @@
 """The file and the world together: each transaction sees, and leaves, both in step."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,6 +11,8 @@ from latchwork.campaign.journal import Draft
 from latchwork.campaign.store import Store, revision_of
 from latchwork.campaign.views import JournalEntry
 from latchwork.campaign.world import World, body_of
+from latchwork.play.entries import Entry
+from latchwork.wording.entries import entry_json
 
 
 class Change:
@@ -20,15 +22,20 @@ class Change:
         self.db = db
         self.world = world
         self.written: list[tuple[JournalEntry, JournalEntry | None]] = []
+        self.played: list[tuple[Sequence[Entry], JournalEntry]] = []
 
-    def record(self, draft: Draft, clock: int | None = None, step: Any = None) -> None:
+    def record(
+        self, draft: Draft, clock: int | None = None, step: Sequence[Entry] | None = None
+    ) -> None:
         """A `step` of an attempt is kept as data too, along with the way back from it."""
         world = self.world
         run_out_delays(world, draft)
         draft.public = draft.public or bool(draft.party_lines)
-        changes = None if step is None else _changes(world)
-        when = world.clock if clock is None else clock
-        self.written.append(journal.append(self.db, draft, when, step, changes))
+        kept = () if step is None else ([entry_json(entry) for entry in step], _changes(world))
+        gm, party = journal.append(self.db, draft, world.clock if clock is None else clock, *kept)
+        self.written.append((gm, party))
+        if step:
+            self.played.append((step, gm))
         world.save(self.db)
 
 

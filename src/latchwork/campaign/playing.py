@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from latchwork.campaign import journal
 from latchwork.campaign.effects import Effects, take_main_activity
 from latchwork.campaign.fields import in_words
-from latchwork.campaign.journal import Draft
+from latchwork.campaign.journal import GM_TITLE, Draft
 from latchwork.campaign.ledger import Change
 from latchwork.campaign.situation import Position, Situation
 from latchwork.campaign.views import Ending, Line
@@ -18,7 +18,7 @@ from latchwork.play.attempt import Attempt
 from latchwork.play.entries import Entry
 from latchwork.play.rolling import DieSource
 from latchwork.solver.plan import Advice
-from latchwork.wording.entries import entry_json, entry_lines
+from latchwork.wording.entries import entry_lines
 
 Advise = Callable[[Position], Advice | None]
 
@@ -43,17 +43,15 @@ class Run(Attempt):
 
 
 def begin(change: Change, situation: Situation) -> None:
-    """Open an attempt. Whoever works on a hidden target has evidently found it."""
+    """Open an attempt."""
     if situation.job.fits(situation.target):
         _ = situation.task  # A wrong option is named as such, ahead of any refusal.
     if situation.refusal:
         raise Forbidden(situation.refusal)
     if situation.needs:
         raise BadInput(f"This needs a value for {listed(f'`{n}`' for n in situation.needs)}.")
-    world, target = change.world, situation.target
-    if not target.shown:
-        world.put(target.replace(shown=True))
-        change.record(Draft(f"The party is shown {target.name}"))
+    world = change.world
+    _reveal(change, situation)
     # Undoing the start goes back to this, with the step counter kept.
     world.put(situation.work)
     world.save(change.db)
@@ -64,23 +62,51 @@ def begin(change: Change, situation: Situation) -> None:
     draft = Draft(situation.title, attempt=work.id)
     goes_on = situation.work.paused and situation.same_terms
     draft.tell("The work is taken up again." if goes_on else "The work begins.", "note")
-    tell_options(draft, situation, situation.options)
+    opened = Situation.of(world, work)
+    _tell_options(draft, opened, work.options)
     done = [Entry(ending=situation.step)] if isinstance(situation.step, End) else []
-    write_step(change, Situation.of(world, work), situation.state, done, draft)
+    write_step(change, opened, situation.state, done, draft)
 
 
-def tell_options(draft: Draft, situation: Situation, options: dict[str, object]) -> None:
+def adjust(change: Change, wanted: Situation) -> None:
+    """Give an open attempt the options of the `wanted` situation."""
+    work = wanted.work
+    if wanted.options == work.options:
+        return
+    if not wanted.same_terms:
+        raise Forbidden("That makes it a different job; give up, then start again with it.")
+    if wanted.refusal and not Situation.of(change.world, work).refusal:
+        raise Forbidden(wanted.refusal)
+    change.world.put(replace(work, options=wanted.options))
+    defaults = {name: wanted.job.task.options()[name].default for name in work.options}
+    now = {**defaults, **wanted.options}
+    draft = Draft(wanted.title, public=False, attempt=work.id)
+    _tell_options(
+        draft, wanted, {key: now[key] for key in now if now[key] != work.options.get(key)}
+    )
+    change.record(draft, wanted.begins)
+
+
+def _tell_options(draft: Draft, situation: Situation, options: dict[str, object]) -> None:
     for name, value in options.items():
-        secret = name not in situation.job.player
+        secret = name not in situation.job.player or not situation.target.shown
         draft.tell(f"With {name.replace('_', ' ')}: {in_words(value)}.", "note", secret=secret)
 
 
-def give_up(change: Change, situation: Situation) -> list[Entry]:
+def give_up(change: Change, situation: Situation) -> None:
     if not situation.may_give_up:
         raise Forbidden("You can give up only before a new check; settle this one first.")
     entries = [Entry(action=GIVE_UP, ending=GAVE_UP)]
     write_step(change, situation, None if situation.broken else situation.state, entries)
-    return entries
+
+
+def conclude_finished(change: Change) -> None:
+    """End the open attempts that an edit, such as fewer successes needed, has made a success."""
+    for work in [work for work in change.world.works.values() if work.open]:
+        situation = Situation.of(change.world, change.world.works[work.id])
+        end = None if situation.broken or situation.closed else situation.step
+        if isinstance(end, End) and (end.believed or end).succeeded:
+            write_step(change, situation, situation.state, [Entry(ending=end)])
 
 
 def write_step(
@@ -92,6 +118,7 @@ def write_step(
 ) -> None:
     """Save a step that left the attempt in `state`, or where it was if that is `None`."""
     world, job = change.world, situation.job
+    _reveal(change, situation)
     draft = draft or Draft(situation.title, attempt=situation.work.id)
     seconds = sum(entry.seconds for entry in entries)
     now = situation.begins + seconds
@@ -105,13 +132,12 @@ def write_step(
             take_main_activity(world, effects.character, draft)
 
     ending = entries[-1].ending if entries else None
-    paused = ending is not None and _keeps_progress(situation, state, ending)
+    paused = ending in (GAVE_UP, OUT_OF_TIME)
     rolled = bool(entries and entries[-1].roll)
     work = replace(
         effects.work,
         step=situation.work.step + 1,
         open=ending is None,
-        state=situation.work.state if state is None else situation.task.dump_state(state),
         elapsed=situation.work.elapsed + seconds,
         ending=ending and _ending(ending),
         paused=paused,
@@ -120,31 +146,38 @@ def write_step(
         last_rolled=_tiers(situation, entries) if rolled else None,
         reads=_reads(situation),
     )
+    if state is not None:
+        task = situation.task
+        # Settled now, so that a later edit or a corrected rule cannot bring back what was wiped.
+        carried = task.paused(state) if paused or ending is None else task.restarted(state)
+        work = replace(work, state=task.dump_state(state), carried=task.dump_state(carried))
     world.put(work)
-    change.record(draft, now, [entry_json(entry) for entry in entries])
+    change.record(draft, now, entries)
 
 
-def state_after_choice(situation: Situation, action: str | None) -> State:
-    """Where a check with no dice, such as taking 10, is made: just after `action` is chosen."""
+def before_roll(situation: Situation, action: str | None) -> tuple[list[Entry], State]:
+    """A check with no dice, such as taking 10, is made in the same step that chooses `action`."""
     if isinstance(situation.step, Choice):
         for offered, move in situation.step.offers:
             if offered.id == action and not isinstance(move.to, End):
-                return move.to
-    return situation.state
+                return [Entry(action=offered)], move.to
+    return [], situation.state
+
+
+def _reveal(change: Change, situation: Situation) -> None:
+    """Whoever works on a hidden target has evidently found it."""
+    target = change.world.get(situation.target.id)
+    if not target.shown:
+        change.world.put(target.replace(shown=True))
+        draft = Draft(GM_TITLE)
+        draft.tell(f"The party is shown: {target.name}.", "note")
+        change.record(draft)
 
 
 def _tiers(situation: Situation, entries: Sequence[Entry]) -> tuple[str, ...]:
     action = entries[0].action
-    step = situation.task.step(state_after_choice(situation, action.id if action else None))
+    step = situation.task.step(before_roll(situation, action.id if action else None)[1])
     return step.check.tiers if isinstance(step, Roll) else ()
-
-
-def _keeps_progress(situation: Situation, state: State | None, ending: End) -> bool:
-    """Whether the work merely stopped, as for want of time or picks, and was not settled."""
-    if ending in (GAVE_UP, OUT_OF_TIME):
-        return True
-    seen = ending.believed or ending
-    return not seen.succeeded and isinstance(situation.task.step(state), End)
 
 
 def _tell_entry(draft: Draft, entry: Entry, dc_known: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from latchwork.campaign.editing import check_record, store_record, tell_changes
+from latchwork.campaign.editing import check_record, store_record, tell_arrivals, tell_changes
 from latchwork.campaign.fields import name_key
 from latchwork.campaign.journal import Draft
 from latchwork.campaign.records import KINDS, Record
@@ -50,7 +50,9 @@ def import_scene(world: World, text: str, source: str, draft: Draft, replace: bo
     for place, old, record in stored.values():
         with _blaming(place):
             records.append(check_record(world, world.get(record.id)))
-        tell_changes(draft, old, records[-1])
+        if old:
+            tell_changes(draft, old, records[-1])
+    tell_arrivals(draft, [world.get(new.id) for _, old, new in stored.values() if not old])
     return records
 
 

@@ -1,13 +1,12 @@
 """A place at the table: playing as the GM, or as one character with what the party knows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
-from msgspec.structs import replace
-
-from latchwork.campaign import journal, playing, viewing
+from latchwork.campaign import journal, playing, undoing, viewing
 from latchwork.campaign.advice import Advisors
+from latchwork.campaign.bindings.base import Job
 from latchwork.campaign.errors import NotFound, Stale
-from latchwork.campaign.journal import Draft
 from latchwork.campaign.ledger import Change, Ledger
 from latchwork.campaign.markdown import journal_markdown
 from latchwork.campaign.playing import Run
@@ -15,13 +14,12 @@ from latchwork.campaign.records import Character, Target
 from latchwork.campaign.situation import Position, Situation, find_job, read_options
 from latchwork.campaign.store import revision_of
 from latchwork.campaign.views import AttemptView, GmView, JournalEntry, Outcome, PlayerView
-from latchwork.campaign.world import World
+from latchwork.campaign.world import Work, World
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Whole
 from latchwork.core.options import Option
 from latchwork.core.steps import Choice, Roll
 from latchwork.core.text import listed
-from latchwork.play.entries import Entry
 from latchwork.play.rolling import Answer, DieSource
 from latchwork.solver.plan import Advice
 
@@ -29,23 +27,30 @@ RECENT_ENTRIES = 30
 LONGEST_PAGE = 1000
 MOST_AUTO_STEPS = 1000
 
+_ANY_STEP = object()
+
 
 class Seat:
     """Each action names the `step` at which the caller saw the attempt, and is refused if stale.
 
-    `character` is the id of the player's character, or `None` for the GM. `on_step` is told the
-    whole truth of each step, once it is on disk.
+    `character` is the id of the player's character, or `None` for the GM. `watch` is given each
+    action's change once it is on disk.
     """
 
     def __init__(
-        self, ledger: Ledger, character: str | None, dice: DieSource, advisors: Advisors
+        self,
+        ledger: Ledger,
+        character: str | None,
+        dice: DieSource,
+        advisors: Advisors,
+        watch: Callable[[Change], object] | None = None,
     ) -> None:
         self.character = character
         self.is_gm = character is None
         self._ledger = ledger
         self._dice = dice
         self._advisors = advisors
-        self.on_step: Callable[[list[Entry]], object] = lambda _: None
+        self._watch = watch
 
     def view(self) -> GmView | PlayerView:
         with self._ledger.reading() as (db, world):
@@ -70,7 +75,19 @@ class Seat:
         return find_job(self._ledger.world, task).options(self.is_gm)
 
     def attempt(self, attempt: str) -> AttemptView:
-        return viewing.attempt_view(self.situation(self._ledger.world, attempt), self.is_gm)
+        return viewing.attempt_view(self._situation(self._ledger.world, attempt), self.is_gm)
+
+    def usual_task(self, target: str, character: str | None = None) -> str:
+        """The task that is meant when none is named: the one under way, or the only one open."""
+        world = self._ledger.world
+        who, what, jobs = self._find(world, character, target)
+        situations = [Situation(world, who, what, job) for job in jobs]
+        likely = [each.job for each in situations if each.work.open] or [
+            each.job for each in situations if not (each.job.reaction or each.closed)
+        ]
+        if len(likely) > 1:
+            raise BadInput(f"Name the task too: {listed(job.id for job in likely)}.")
+        return (likely or jobs)[0].id
 
     def start(
         self,
@@ -79,50 +96,53 @@ class Seat:
         options: Mapping[str, object] | None = None,
         character: str | None = None,
     ) -> AttemptView:
-        """Begin an attempt, or resume the open one. With no `task`, it is the one that fits."""
+        """Begin an attempt, or resume the open one. With no `task`, it is the usual one."""
+        task = task or self.usual_task(target, character)
         with self._ledger.writing() as change:
-            situation = self._choose_situation(change.world, task, target, character, options or {})
+            who, what, jobs = self._find(change.world, character, target)
+            if (job := find_job(change.world, task)) not in jobs:
+                fitting = listed(job.id for job in jobs)
+                raise BadInput(f"{what.name} is not a thing to {job.id}; use {fitting}.")
+            given = read_options(job, options or {}, self.is_gm)
+            situation = Situation(change.world, who, what, job, given)
             if situation.work.open:
-                self._adjust(change, situation)
+                playing.adjust(change, situation)
             elif situation.job.reaction and not self.is_gm:
                 raise Forbidden("Only the GM can say that a trap attacks.")
             else:
                 playing.begin(change, situation)
-        return self.outcome(change, situation.work.id).attempt
+        return self._outcome(change, situation.work.id).attempt
 
     def adjust(self, attempt: str, options: Mapping[str, object]) -> AttemptView:
         """Change options, such as the GM's `modifier`, for the rolls from here on."""
         with self._ledger.writing() as change:
             old = self._open_situation(change.world, attempt)
             given = read_options(old.job, options, self.is_gm)
-            self._adjust(change, Situation.of(change.world, old.work, given))
-        return self.outcome(change, attempt).attempt
+            playing.adjust(change, Situation.of(change.world, old.work, given))
+        return self._outcome(change, attempt).attempt
 
     def roll(self, attempt: str, step: int, dice: Answer = None) -> Outcome:
         """Roll, or give the table's own `dice`, or name the tier."""
         answer = None if isinstance(dice, str) and not dice.strip() else dice
 
-        def roll(change: Change, situation: Situation) -> list[Entry]:
+        def roll(change: Change, situation: Situation) -> None:
             run = self._run(situation)
-            pending = run.step
-            entries = run.roll(answer)
-            assert isinstance(pending, Roll)
-            named = entries[0].roll is not None and entries[0].roll.source == "named"
-            if answer is not None and pending.check.secret and not self.is_gm:
+            pending = run.step if isinstance(run.step, Roll) and not self.is_gm else None
+            if pending and pending.check.secret and answer is not None:
                 raise Forbidden("The GM makes this roll in secret; roll without giving dice.")
-            if named and not viewing.may_name_tier(situation, pending, self.is_gm):
+            entries = run.roll(answer)
+            named = entries[0].roll is not None and entries[0].roll.source == "named"
+            if pending and named and not viewing.may_name_tier(situation, pending, for_gm=False):
                 raise Forbidden("Only the GM knows the DC; give the dice, not the result.")
             playing.write_step(change, situation, run.state, entries)
-            return entries
 
         return self._act(attempt, step, roll)
 
     def choose(self, attempt: str, step: int, action: str) -> Outcome:
-        def choose(change: Change, situation: Situation) -> list[Entry]:
+        def choose(change: Change, situation: Situation) -> None:
             run = self._run(situation)
             entries = run.choose(action)
             playing.write_step(change, situation, run.state, entries)
-            return entries
 
         return self._act(attempt, step, choose)
 
@@ -139,7 +159,7 @@ class Seat:
         # This solves before the file is locked; the steps then only look their advice up.
         advised = advised and self._advisors.advise(before.position(False)) is not None
 
-        def play(change: Change, situation: Situation) -> list[Entry]:
+        def play(change: Change, situation: Situation) -> None:
             run = self._run(situation, advised)
             for _ in range(MOST_AUTO_STEPS):
                 entries = run.auto_step()
@@ -147,9 +167,18 @@ class Seat:
                 situation = Situation.of(change.world, change.world.works[attempt])
                 if run.finished or situation.refusal or self._awaits_gm(situation):
                     break
-            return run.log
 
         return self._act(attempt, step, play)
+
+    def undo(self, attempt: str, step: int) -> AttemptView:
+        with self._correcting(attempt, step) as (change, work):
+            undoing.undo(change, work)
+        return self._outcome(change, attempt).attempt
+
+    def override(self, attempt: str, step: int, result: Answer) -> Outcome:
+        with self._correcting(attempt, step) as (change, work):
+            undoing.override(change, work, result, self._dice)
+        return self._outcome(change, attempt)
 
     def advice(self, attempt: str) -> Advice | None:
         """What each action is worth; `None` if that is not for this seat, or beyond the budget."""
@@ -158,7 +187,7 @@ class Seat:
 
     def position(self, attempt: str) -> Position | None:
         """Where an open attempt stands, if this seat may know its odds."""
-        situation = self.situation(self._ledger.world, attempt)
+        situation = self._situation(self._ledger.world, attempt)
         known = situation.work.open and viewing.has_odds(situation, self.is_gm)
         return situation.position(self.is_gm) if known else None
 
@@ -174,33 +203,37 @@ class Seat:
             if viewing.has_odds(situation, self.is_gm)
         }
 
-    def situation(self, world: World, attempt: str, step: int | None = None) -> Situation:
+    def _situation(self, world: World, attempt: str, step: object = _ANY_STEP) -> Situation:
         work = world.works.get(attempt)
         if work is None or not (
             self.is_gm or (work.character == self.character and world.get(work.target).shown)
         ):
             raise NotFound("There is no such attempt; start one.")
-        if step is not None and step != work.step:
+        if step is not _ANY_STEP and step != work.step:
             raise Stale("The attempt has moved on since you last saw it; look again.")
         return Situation.of(world, work)
 
-    def outcome(self, change: Change, attempt: str) -> Outcome:
-        view = viewing.attempt_view(self.situation(change.world, attempt), self.is_gm)
+    def _outcome(self, change: Change, attempt: str) -> Outcome:
+        if self._watch:
+            self._watch(change)
+        view = viewing.attempt_view(self._situation(change.world, attempt), self.is_gm)
         entries = (gm if self.is_gm else party for gm, party in change.written)
         return Outcome(view, tuple(filter(None, entries)))
 
-    def _act(
-        self, attempt: str, step: int, action: Callable[[Change, Situation], list[Entry]]
-    ) -> Outcome:
-        if type(step) is not int:
-            raise BadInput("`step` must be the attempt's step number, as you last saw it.")
+    def _act(self, attempt: str, step: int, action: Callable[[Change, Situation], None]) -> Outcome:
         with self._ledger.writing() as change:
-            entries = action(change, self._open_situation(change.world, attempt, step))
-        self.on_step(entries)
-        return self.outcome(change, attempt)
+            action(change, self._open_situation(change.world, attempt, step))
+        return self._outcome(change, attempt)
 
-    def _open_situation(self, world: World, attempt: str, step: int | None = None) -> Situation:
-        situation = self.situation(world, attempt, step)
+    @contextmanager
+    def _correcting(self, attempt: str, step: int) -> Iterator[tuple[Change, Work]]:
+        if not self.is_gm:
+            raise Forbidden("Only the GM can undo or override a step.")
+        with self._ledger.writing() as change:
+            yield change, self._situation(change.world, attempt, step).work
+
+    def _open_situation(self, world: World, attempt: str, step: object = _ANY_STEP) -> Situation:
+        situation = self._situation(world, attempt, step)
         if not situation.work.open:
             raise Forbidden("That attempt is over; start another.")
         return situation
@@ -215,50 +248,16 @@ class Seat:
     def _awaits_gm(self, situation: Situation) -> bool:
         return not self.is_gm and isinstance(situation.step, Choice) and situation.step.by == "gm"
 
-    def _adjust(self, change: Change, wanted: Situation) -> None:
-        work = wanted.work
-        if wanted.options == work.options:
-            return
-        if not wanted.same_terms:
-            raise Forbidden("That makes it a different job; give up, then start again with it.")
-        if wanted.needs or wanted.broken:
-            raise Forbidden(wanted.broken or f"This needs a value for {listed(wanted.needs)}.")
-        if wanted.refusal and not Situation.of(change.world, work).refusal:
-            raise Forbidden(wanted.refusal)
-        change.world.put(replace(work, options=wanted.options))
-        defaults = {name: wanted.job.task.options()[name].default for name in work.options}
-        changed = dict({**defaults, **wanted.options}.items() - work.options.items())
-        draft = Draft(wanted.title, public=False, attempt=work.id)
-        playing.tell_options(draft, wanted, dict(sorted(changed.items())))
-        change.record(draft, wanted.begins)
-
-    def _choose_situation(
-        self,
-        world: World,
-        task: str | None,
-        target: str,
-        character: str | None,
-        options: Mapping[str, object],
-    ) -> Situation:
-        if self.is_gm:
-            who = world.find(character, Character, "a character")
-        else:
-            who = self._own_character(world)
-            if character and world.find(character, Character, "a character") != who:
-                raise Forbidden(f"You can act only for {who.name}.")
-        what = world.find(target, Target, "a device, item or NPC", shown_only=not self.is_gm)
-        jobs = world.binding.jobs_on(what)
-        if not jobs:
+    def _find(
+        self, world: World, character: str | None, target: str
+    ) -> tuple[Character, Target, list[Job]]:
+        who = world.find_character(character) if self.is_gm else self._own_character(world)
+        if character and world.find_character(character) != who:
+            raise Forbidden(f"You can act only for {who.name}.")
+        what = world.find_target(target, shown_only=not self.is_gm)
+        if not (jobs := world.binding.jobs_on(what)):
             raise Forbidden(f"This ruleset has no task for {what.name}.")
-        if task is None:
-            likely = [s.job for s in viewing.situations(world, [who], what, False)] or jobs[:1]
-            if len(likely) > 1:
-                raise BadInput(f"Name the task: {listed(job.id for job in likely)}.")
-            task = likely[0].id
-        job = find_job(world, task)
-        if job not in jobs:
-            raise BadInput(f"{what.name} is not for {job.id}; use {listed(j.id for j in jobs)}.")
-        return Situation(world, who, what, job, read_options(job, options, self.is_gm))
+        return who, what, jobs
 
     def _own_character(self, world: World) -> Character:
         character = world.records.get(self.character or "")

@@ -12,7 +12,7 @@ from latchwork.campaign.records import Character, Target
 from latchwork.campaign.world import Work, World
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.steps import Choice, End, Roll, State, Step
-from latchwork.core.task import AnyTask
+from latchwork.core.task import AnyTask, Gauge
 from latchwork.core.text import match_name
 from latchwork.rules.registry import build_task
 
@@ -88,11 +88,8 @@ class Situation:
     def state(self) -> State:
         """The true state of the open attempt, or the one in which a new attempt would begin."""
         task, work = self.task, self.work
-        if work.state is None:
-            return task.start()  # type: ignore[no-any-return]
-        last = task.load_state(work.state)
-        goes_on = (work.open or work.paused) and self.same_terms
-        state: State = task.resumed(last) if goes_on else task.restarted(last)
+        saved = work.state if work.open else work.carried if self.same_terms else None
+        state: State = task.start() if saved is None else task.resumed(task.load_state(saved))
         return state
 
     @cached_property
@@ -117,6 +114,14 @@ class Situation:
     @property
     def dc(self) -> int | None:
         return _first_dc(self.task)
+
+    @property
+    def progress(self) -> tuple[Gauge, ...]:
+        """What the character believes of the open attempt, or of the last one as it ended."""
+        if self.broken or self.work.state is None:
+            return ()
+        task = self.task
+        return task.progress(task.believed(task.resumed(task.load_state(self.work.state))))
 
     def position(self, for_gm: bool) -> Position:
         state = self.state if for_gm else self.task.believed(self.state)

@@ -1,12 +1,12 @@
 """Taking a step back. It restores saved values, and never runs a rule again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from latchwork.campaign import journal
 from latchwork.campaign.journal import Draft
 from latchwork.campaign.ledger import Change
-from latchwork.campaign.playing import Run, state_after_choice, write_step
+from latchwork.campaign.playing import Run, before_roll, write_step
 from latchwork.campaign.records import Record
 from latchwork.campaign.situation import Situation
 from latchwork.campaign.world import Work, World, body_of, kind_of
@@ -19,8 +19,10 @@ Fields = Mapping[str, Sequence[Any]]
 
 def undo(change: Change, work: Work) -> None:
     _take_back(change, work)
-    draft = Draft(Situation.of(change.world, work).title, attempt=work.id)
-    draft.tell("The GM undoes the last step, with all that came of it.", "note")
+    situation = Situation.of(change.world, work)
+    draft = Draft(situation.title, public=False, attempt=work.id)
+    news = "The GM undoes the last step, with all that came of it."
+    draft.tell(news, "note", secret=not situation.target.shown)
     change.record(draft)
 
 
@@ -36,11 +38,12 @@ def override(change: Change, work: Work, result: Answer, dice: DieSource) -> Non
     situation = Situation.of(world, world.works[work.id])
     if situation.refusal:
         raise Forbidden(situation.refusal)
-    run = Run(situation, dice, state=state_after_choice(situation, entries[0]["action"]))
+    chosen, state = before_roll(situation, entries[0]["action"])
+    run = Run(situation, dice, state=state)
     draft = Draft(situation.title, attempt=work.id)
     draft.tell("The GM overrides the last roll.", "note")
     rolled = run.roll(result)
-    write_step(change, situation, run.state, rolled, draft)
+    write_step(change, situation, run.state, chosen + rolled, draft)
 
 
 def _take_back(change: Change, work: Work) -> Any:
@@ -50,18 +53,30 @@ def _take_back(change: Change, work: Work) -> Any:
     world = change.world
     entries, changes = journal.strike_out(change.db, work.last_entry)
     own = {field: before for field, (before, _) in changes.pop(work.id).items()}
-    _refuse_if_built_on(world, work, changes)
+    # Becoming one more target of a sprung trap is nothing that anyone else's step rests on.
+    joined = {key for key, fields in changes.items() if _only_joined(fields)}
+    _refuse_if_built_on(world, work, changes.keys() - joined)
     for record_id, fields in changes.items():
-        _restore(world, record_id, fields)
+        if record_id not in joined:
+            _restore(world, record_id, fields)
+        elif trap := world.records.get(record_id):
+            others = [
+                name for name in trap.values()["targets"] if world.named(name).id != work.character
+            ]
+            world.put(trap.replace(targets=others))
     world.put(world.decode("work", {**body_of(work), **own, "step": work.step + 1}))
     return entries
 
 
-def _refuse_if_built_on(world: World, work: Work, changes: Mapping[str, Fields]) -> None:
+def _only_joined(fields: Fields) -> bool:
+    return fields.keys() == {"targets"} and len(fields["targets"][0]) < len(fields["targets"][1])
+
+
+def _refuse_if_built_on(world: World, work: Work, changed: Set[str]) -> None:
     for later in sorted(world.works.values(), key=lambda other: -other.last_entry):
         if later.last_entry <= work.last_entry:
             return
-        if shared := [key for key in later.reads if key in changes and key in world.records]:
+        if shared := [key for key in later.reads if key in changed and key in world.records]:
             raise Forbidden(
                 f"A later step ({Situation.of(world, later).title}) depends on what this one did "
                 f"to {world.get(shared[0]).name}; undo that first."
@@ -76,8 +91,8 @@ def _restore(world: World, record_id: str, fields: Fields) -> None:
     for field, (before, after) in fields.items():
         if body[field] != after and field != "at":
             raise Forbidden(
-                f"This step set the {field.replace('_', ' ')} of {record.name}, which has changed "
-                "again since; change that back first, or edit the record by hand."
+                f"A later step or edit has changed {record.name} again ({field}); "
+                "take that back first, or make the change by hand."
             )
         body[field] = before
     try:

@@ -96,7 +96,7 @@ def attempt_view(situation: Situation, for_gm: bool) -> AttemptView:
         blocked=blocked,
         may_give_up=situation.may_give_up,
         ending=ending,
-        progress=_progress(situation),
+        progress=tuple(Meter(*gauge) for gauge in situation.progress),
         elapsed=work.elapsed,
         seconds_left=situation.seconds_left,
         options={key: value for key, value in work.options.items() if for_gm or key in job.player},
@@ -172,15 +172,6 @@ def _pending(situation: Situation, for_gm: bool) -> Pending | None:
         may_give_dice=True,
         tiers=check.tiers if may_name_tier(situation, step, for_gm) else (),
     )
-
-
-def _progress(situation: Situation) -> tuple[Meter, ...]:
-    work = situation.work
-    if situation.broken or work.state is None:
-        return ()
-    task = situation.task
-    state = task.believed(task.resumed(task.load_state(work.state)))
-    return tuple(Meter(*gauge) for gauge in task.progress(state))
 
 
 def _current_attempts(world: World, works: Iterable[Work], for_gm: bool) -> tuple[AttemptView, ...]:

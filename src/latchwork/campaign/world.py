@@ -33,9 +33,10 @@ class Setup(Struct, frozen=True):
 class Work(Struct, frozen=True):
     """One character's work at one task on one target, over all their attempts at it.
 
-    `step` only ever rises, so that a stale click never matches. `last_entry` is the journal number
-    of the step that undo would take back, and `reads` the records that the steps relied on. If
-    `paused`, the next attempt goes on from `state`. A lockout lasts through `locked_level`.
+    `step` only ever rises, so that a stale click never matches. `state` is where the latest
+    attempt stands or ended, and `carried` where the next would begin. `last_entry` is the journal
+    number of the step that undo would take back, and `reads` the records that the step relied on.
+    A lockout lasts through `locked_level`, or for good if that is `None`.
     """
 
     id: str
@@ -45,6 +46,7 @@ class Work(Struct, frozen=True):
     step: int = 0
     open: bool = False
     state: dict[str, Any] | None = None
+    carried: dict[str, Any] | None = None
     options: dict[str, Any] = {}
     elapsed: int = 0
     ending: Ending | None = None
@@ -174,6 +176,15 @@ class World:
             raise NotFound(str(error)) from None
         return found
 
+    def find_record(self, given: object) -> Record:
+        return self.find(given, Record, "in this campaign")
+
+    def find_character(self, given: object) -> Character:
+        return self.find(given, Character, "a character")
+
+    def find_target(self, given: object, *, shown_only: bool = False) -> Target:
+        return self.find(given, Target, "a device, item or NPC", shown_only=shown_only)
+
     @property
     def clock(self) -> int:
         """The latest of the characters' own clocks."""
@@ -187,9 +198,13 @@ class World:
         return min((deadlines[key] for key in ("", target.id) if key in deadlines), default=None)
 
     def _check_references(self) -> None:
-        jobs = {job.id for job in self.binding.jobs}
+        jobs = {job.id: job for job in self.binding.jobs}
         for work in self.works.values():
-            if not ({work.character, work.target} <= self.records.keys() and work.task in jobs):
+            settable = jobs[work.task].player + jobs[work.task].gm
+            if {
+                work.character,
+                work.target,
+            } - self.records.keys() or work.options.keys() - settable:
                 raise LookupError(work.id)
         for record in self.records.values():
             if not all(self.named(name) for _, _, names in record.links() for name in names):

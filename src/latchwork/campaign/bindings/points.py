@@ -63,16 +63,20 @@ class PointsDevice(Device, frozen=True, kw_only=True):
             return ()
         return (f"targets {', '.join(self.targets)}",)
 
+    def settled(self, rules: Any) -> Self:
+        live = WORKING in (self.state, self.believed)
+        quiet = self if live else self.replace(sprung=False, targets=())
+        return quiet.in_state(self.state, self.known_state)
 
-def fondest_witness(device: PointsDevice, world: Lookup) -> Npc | None:
-    """If any witness can be upset, this one can."""
-    witnesses: list[Npc] = [world.named(name) for name in device.witnesses]
-    return max(witnesses, key=lambda npc: world.rules.affinity_rank(npc.affinity), default=None)
+    def fondest_witness(self, world: Lookup) -> Npc | None:
+        """If any witness can be upset, this one can."""
+        witnesses: list[Npc] = [world.named(name) for name in self.witnesses]
+        return max(witnesses, key=lambda npc: world.rules.affinity_rank(npc.affinity), default=None)
 
 
 def _bind(_: Character, device: PointsDevice, world: Lookup) -> dict[str, object]:
     live_trap = device.kind == "trap" and device.known_state == WORKING
-    witness = fondest_witness(device, world)
+    witness = device.fondest_witness(world)
     return {
         "successes": device.successes,
         "failures": device.failures,

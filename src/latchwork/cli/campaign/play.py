@@ -1,0 +1,119 @@
+"""Playing an attempt from the file, and correcting one."""
+
+import shlex
+from random import Random
+from typing import TYPE_CHECKING
+
+import click
+
+from latchwork.cli.campaign.common import (
+    campaign_command,
+    json_option,
+    line_text,
+    open_campaign,
+    read_flags,
+    reporting,
+    split_words,
+)
+from latchwork.cli.output import print_json
+from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.kinds import Whole
+
+if TYPE_CHECKING:
+    from latchwork.campaign import AttemptView, Campaign
+
+
+@campaign_command("play", open_flags=True)
+@click.argument(
+    "words", nargs=-1, type=click.UNPROCESSED, metavar="CHARACTER [TASK] TARGET [--OPTION VALUE]..."
+)
+@click.option("--auto", is_flag=True, help="Play to the end without asking, and sum up.")
+@click.option("--give-up", is_flag=True, help="End the open attempt; progress is kept.")
+@click.option("--player", is_flag=True, help="Show only what the character would know.")
+@click.option("--no-advice", is_flag=True, help="Show no odds beside the options.")
+@click.option("--seed", metavar="N", help="Roll the same dice each time.")
+@json_option
+def play(
+    file: str,
+    words: tuple[str, ...],
+    auto: bool,
+    give_up: bool,
+    player: bool,
+    no_advice: bool,
+    seed: str | None,
+    as_json: bool,
+) -> None:
+    """Play or resume an attempt. Each step is saved as it is taken.
+
+    The task can be left out where only one fits. Its options are the GM's --modifier and, where the
+    ruleset has them, the likes of --favour, --fortune, --aid, --rig and --no-trace.
+    """
+    from latchwork.cli.console import Screen
+    from latchwork.cli.dialogue import Dialogue
+    from latchwork.cli.scene import Viewer
+    from latchwork.cli.story import scene_json
+
+    dice = None if seed is None else Random(Whole("", 0, 10**18 - 1).read("seed", seed))
+    with open_campaign(file, dice=dice) as campaign:
+        attempt = _start(campaign, words, give_up)
+        sitting, screen = campaign.sitting(attempt.id), Screen(stderr=as_json)
+        viewer = Viewer(player, sitting.dc_known)
+        screen.title(attempt.character_name, [f"{attempt.label} {attempt.target_name}"])
+        dialogue = Dialogue(sitting, screen, viewer, advice=not no_advice)
+        if give_up:
+            sitting.give_up()
+        elif auto and not (player or sitting.dc_known):
+            screen.say(
+                "Best play would show the party the DC, so this takes each first option.", "note"
+            )
+        (dialogue.auto if auto or give_up else dialogue.run)()
+        for line in sitting.aftermath:
+            if not (player and line.secret):
+                screen.say(line_text(line), indent=2)
+        if campaign.gm.attempt(attempt.id).open:
+            again = shlex.join((file, attempt.character_name, attempt.task, attempt.target_name))
+            screen.say_unbroken(f"Saved. To go on: latchwork campaign play {again}", "note")
+        if as_json:
+            print_json(scene_json(sitting, viewer))
+
+
+def _start(campaign: "Campaign", words: tuple[str, ...], give_up: bool) -> "AttemptView":
+    names, flags = split_words(words)
+    if len(names) not in (2, 3):
+        raise BadInput(
+            "Name a character, perhaps a task, and a target, with quotes around a name that has "
+            "a space in it."
+        )
+    character, target = names[0], names[-1]
+    if give_up:
+        return campaign.latest_attempt(character, target)
+    task = names[1] if len(names) == 3 else campaign.gm.usual_task(target, character)
+    options = read_flags(flags, campaign.gm.task_options(task))
+    attempt = campaign.gm.start(task, target, options, character)
+    if attempt.blocked:
+        raise Forbidden(f"{attempt.blocked} To end this attempt, add `give_up`.")
+    return attempt
+
+
+_on = click.option("--on", metavar="TARGET", help="Their attempt on this (their latest if absent).")
+
+
+@campaign_command("undo")
+@click.argument("character")
+@_on
+def undo(file: str, character: str, on: str | None) -> None:
+    """Take back a character's last step, with its consequences."""
+    with reporting(file) as campaign:
+        attempt = campaign.latest_attempt(character, on)
+        campaign.undo(attempt.id, attempt.step)
+
+
+@campaign_command("override")
+@click.argument("character")
+@click.argument("result", nargs=-1, required=True)
+@_on
+def override(file: str, character: str, result: tuple[str, ...], on: str | None) -> None:
+    """Replace a character's last roll by a result, or by other dice."""
+    with reporting(file) as campaign:
+        attempt = campaign.latest_attempt(character, on)
+        campaign.override(attempt.id, attempt.step, " ".join(result))
