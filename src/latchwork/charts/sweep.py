@@ -192,5 +192,5 @@ def _short_figure(value: Fraction, measure: str) -> str:
     if measure == CHANCE:
         return percent(value, 0)
     if value >= 99_999.5:
-        return f"{float(value):.0e}".replace("e+0", "e").replace("e+", "e")
+        return f"{float(value):.2g}".replace("e+0", "e").replace("e+", "e")
     return average(value) if value < 10 else f"{float(value):.{int(value < 100)}f}"

@@ -22,7 +22,8 @@ _INCHES_PER_LABEL = 0.25
 def time_chart(curves: Mapping[str, Odds], title: str | None = None) -> Figure:
     """Each of `curves` is a label, which a lone curve does not need, and the odds to draw."""
     answers = list(curves.values())
-    settings = dict.fromkeys(map(_setting, answers))
+    one_goal = len({answer.goal for answer in answers}) == 1
+    settings = dict.fromkeys(_setting(answer, name_goal=one_goal) for answer in answers)
     height = 4 + _INCHES_PER_LABEL * len(curves)
     figure, axes = style.titled_axes(title or CURVE_CAPTION, " | ".join(settings), height=height)
     end = max(map(_last_time_shown, answers)) or ROUND
@@ -53,8 +54,8 @@ def time_chart(curves: Mapping[str, Odds], title: str | None = None) -> Figure:
     return figure
 
 
-def _setting(answer: Odds) -> str:
-    goal = "" if answer.goal.id == "success" else f"goal {answer.goal.id}"
+def _setting(answer: Odds, name_goal: bool) -> str:
+    goal = f"goal {answer.goal.id}" if name_goal and answer.goal.id != "success" else ""
     parts = (options_text(answer.task), goal, conditions_text(answer.within, answer.never))
     return f"{answer.task.name}: {'; '.join(filter(None, parts))}".removesuffix(": ")
 
