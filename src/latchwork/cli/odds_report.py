@@ -153,7 +153,9 @@ def _figure_rows(columns: Sequence[_Column]) -> Iterator[list[Cell]]:
     for tally in dict.fromkeys(name for cost in costs if cost for name in cost):
         if any(cost and cost.get(tally) for cost in costs):
             amounts = (_NOTHING if cost is None else average(cost.get(tally, 0)) for cost in costs)
-            yield [f"Expected {tally_name(tally)}", *amounts]
+            # A tally of something spent has the name of the option that holds the stock.
+            used = " used" if tally in planned[0].task.options() else ""
+            yield [f"Expected {tally_name(tally)}{used}", *amounts]
 
 
 def _show_notes(screen: Screen, columns: Sequence[_Column], whole: bool) -> None:

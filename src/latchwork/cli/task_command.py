@@ -3,6 +3,7 @@
 The task's flags are derived from its declared options.
 """
 
+import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -141,7 +142,9 @@ class TaskCommand(PlainCommand):
                 formatter.write_dl([(goal.id, goal.label) for goal in task_type.goals])
             if task_type.action_ids:
                 with formatter.section("Actions"):
-                    formatter.write_text(", ".join(task_type.action_ids))
+                    names = ", ".join(task_type.action_ids)
+                    lines = textwrap.wrap(names, formatter.width - 2, break_on_hyphens=False)
+                    formatter.write("".join(f"  {line}\n" for line in lines))
         else:
             with formatter.section("Tasks (add --help after one for its options)"):
                 formatter.write_dl([(task.name, task.summary) for task in all_tasks()], col_max=32)
