@@ -1,7 +1,6 @@
 """A campaign, and all that only its GM can do."""
 
 import os
-import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from latchwork.campaign import editing, playing, running, scenes
+from latchwork.campaign import editing, journal, playing, running, scenes, tokens
 from latchwork.campaign.advice import TABLE_BUDGET, Advisors
 from latchwork.campaign.bindings import find_binding
 from latchwork.campaign.effects import take_main_activity
@@ -36,7 +35,6 @@ EXAMPLE_TITLES = {
     "engineering": "The Relay Station",
     "pathfinder2e": "The Magistrate's Vault",
 }
-_GM = "gm"
 
 
 class Campaign:
@@ -50,11 +48,14 @@ class Campaign:
         self._store = store
         self._ledger = Ledger(store)
         try:
-            self._binding = self._ledger.world.binding
+            with self._ledger.reading() as (db, world):
+                journal.check_latest(db)
         except BaseException:
             store.close()
             raise
-        self.ruleset = self._binding.ruleset.name
+        self._binding = world.binding
+        self.ruleset = world.setup.ruleset
+        self.tasks = tuple(job.id for job in world.binding.jobs)
         self._dice = dice or SystemRandom()
         self._advisors = Advisors(self._binding.stocks, budget)
         self.gm = self._seat(None)
@@ -172,10 +173,13 @@ class Campaign:
             draft.tell(f"{old.name} is no longer in play.", "note", secret=not known)
 
     def reveal(self, target: str, shown: bool = True) -> None:
-        self.change(target, {"shown": shown})
+        self.change(self._ledger.world.find_target(target).id, {"shown": shown})
 
     def reveal_dc(self, target: str, shown: bool = True) -> None:
-        self.change(target, {"dc_shown": shown})
+        """Where the ruleset hides no DC of the target, there is nothing to do."""
+        found = self._ledger.world.find_target(target)
+        if "dc_shown" in found.options():
+            self.change(found.id, {"dc_shown": shown})
 
     def level_up(self, character: str) -> None:
         with self._as_gm() as (world, draft):
@@ -272,29 +276,14 @@ class Campaign:
 
     def token(self, character: str | None = None) -> str:
         """The unguessable token of a character, or of the GM, made on first use."""
-        holder = self.seat(character).character or _GM
-        if holder not in (tokens := self._tokens()):
-            with self._ledger.writing() as change:
-                row = holder, secrets.token_urlsafe(24)
-                change.db.execute("INSERT OR IGNORE INTO tokens VALUES (?, ?)", row)
-            tokens = self._tokens()
-        return tokens[holder]
+        return tokens.issue(self._ledger, self.seat(character).character)
 
     def revoke(self, character: str | None = None) -> None:
-        holder = self.seat(character).character or _GM
-        with self._ledger.writing() as change:
-            change.db.execute("DELETE FROM tokens WHERE holder = ?", (holder,))
+        tokens.revoke(self._ledger, self.seat(character).character)
 
     def seat_for(self, token: str) -> Seat | None:
-        for holder, kept in self._tokens().items():
-            if token.isascii() and secrets.compare_digest(token, kept):
-                return self._seat(None if holder == _GM else holder)
-        return None
-
-    def _tokens(self) -> dict[str, str]:
-        with self._ledger.reading() as (db, world):
-            rows = db.execute("SELECT holder, token FROM tokens")
-            return {key: token for key, token in rows if key == _GM or key in world.records}
+        holders = tokens.holders_of(self._ledger, token)
+        return self._seat(holders[0]) if holders else None
 
     def _seat(self, character: str | None) -> Seat:
         return Seat(self._ledger, character, self._dice, self._advisors)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from latchwork.play.entries import Rolled
 LARGEST_NUMBER = 2**63 - 1
 GM_TITLE = "The GM"
 
+_ENTRIES_CHECKED = 200
 _decode = msgspec.json.Decoder(JournalEntry).decode
 
 
@@ -76,12 +77,26 @@ def page(
         yield replace(entry, undone=True) if undone else entry
 
 
-def strike_out(db: sqlite3.Connection, number: int) -> tuple[Any, Any]:
-    """Mark a step as undone, and return its data and its changes."""
+def check_latest(db: sqlite3.Connection) -> None:
+    """Read the newest entries, for damage within them that SQLite's own checks do not see."""
+    for for_gm in (True, False):
+        list(page(db, for_gm, _ENTRIES_CHECKED))
+
+
+class Undone(NamedTuple):
+    gm: JournalEntry
+    party: JournalEntry
+    data: Any
+    changes: Any
+
+
+def strike_out(db: sqlite3.Connection, number: int) -> Undone:
+    """Mark a step as undone, and return all that was kept of it."""
     db.execute("UPDATE journal SET undone = 1 WHERE number = ?", (number,))
-    row = db.execute("SELECT data, changes FROM journal WHERE number = ?", (number,)).fetchone()
+    query = "SELECT gm, party, data, changes FROM journal WHERE number = ?"
     try:
-        return msgspec.json.decode(row[0]), msgspec.json.decode(row[1])
+        gm, party, data, changes = db.execute(query, (number,)).fetchone()
+        return Undone(_decode(gm), _decode(party), *map(msgspec.json.decode, (data, changes)))
     except (msgspec.MsgspecError, TypeError) as error:
         raise Unreadable from error
 

@@ -18,7 +18,7 @@ from latchwork.wording.entries import entry_lines
 
 
 class Sitting:
-    """It holds the whole truth, and acts as the GM. `log` has only the steps of this sitting.
+    """It holds the whole truth, and acts as the GM. `log` and `elapsed` cover only this sitting.
 
     It shows the attempt as it last saw it, so a step that another process has overtaken is refused.
     """
@@ -56,7 +56,7 @@ class Sitting:
 
     @property
     def elapsed(self) -> int:
-        return self._seen.work.elapsed
+        return sum(entry.seconds for entry in self.log)
 
     @property
     def seconds_left(self) -> int | None:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from latchwork.campaign import journal
-from latchwork.campaign.journal import Draft
+from latchwork.campaign.journal import Draft, Undone
 from latchwork.campaign.ledger import Change
 from latchwork.campaign.playing import Run, before_roll, write_step
 from latchwork.campaign.records import Record
 from latchwork.campaign.situation import Situation
+from latchwork.campaign.views import JournalEntry, Line
 from latchwork.campaign.world import Work, World, body_of, kind_of
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.play.rolling import Answer, DieSource
@@ -18,11 +19,12 @@ Fields = Mapping[str, Sequence[Any]]
 
 
 def undo(change: Change, work: Work) -> None:
-    _take_back(change, work)
+    undone = _take_back(change, work)
     situation = Situation.of(change.world, work)
     draft = Draft(situation.title, public=False, attempt=work.id)
-    news = "The GM undoes the last step, with all that came of it."
-    draft.tell(news, "note", secret=not situation.target.shown)
+    draft.gm_lines.append(_undoing(undone.gm))
+    if situation.target.shown:
+        draft.party_lines.append(_undoing(undone.party))
     change.record(draft)
 
 
@@ -32,13 +34,13 @@ def override(change: Change, work: Work, result: Answer, dice: DieSource) -> Non
         raise Forbidden("The last step was not a roll; undo back to the roll, then override it.")
     if result is None or (isinstance(result, str) and not result.strip()):
         raise BadInput("Give the result to put in its place: a tier, or the dice.")
-    entries = _take_back(change, work)
+    undone = _take_back(change, work)
     world = change.world
     world.save(change.db)
     situation = Situation.of(world, world.works[work.id])
     if situation.refusal:
         raise Forbidden(situation.refusal)
-    chosen, state = before_roll(situation, entries[0]["action"])
+    chosen, state = before_roll(situation, undone.data[0]["action"])
     run = Run(situation, dice, state=state)
     draft = Draft(situation.title, attempt=work.id)
     draft.tell("The GM overrides the last roll.", "note")
@@ -46,12 +48,13 @@ def override(change: Change, work: Work, result: Answer, dice: DieSource) -> Non
     write_step(change, situation, run.state, chosen + rolled, draft)
 
 
-def _take_back(change: Change, work: Work) -> Any:
-    """Restore what the work's last step changed, and return that step's entries."""
+def _take_back(change: Change, work: Work) -> Undone:
+    """Restore what the work's last step changed."""
     if not work.last_entry:
         raise Forbidden("There is nothing to undo in this attempt.")
     world = change.world
-    entries, changes = journal.strike_out(change.db, work.last_entry)
+    undone = journal.strike_out(change.db, work.last_entry)
+    changes = dict(undone.changes)
     own = {field: before for field, (before, _) in changes.pop(work.id).items()}
     # Becoming one more target of a sprung trap is nothing that anyone else's step rests on.
     joined = {key for key, fields in changes.items() if _only_joined(fields)}
@@ -65,7 +68,12 @@ def _take_back(change: Change, work: Work) -> Any:
             ]
             world.put(trap.replace(targets=others))
     world.put(world.decode("work", {**body_of(work), **own, "step": work.step + 1}))
-    return entries
+    return undone
+
+
+def _undoing(entry: JournalEntry) -> Line:
+    first = next((line for line in entry.lines if line.kind != "note"), entry.lines[0])
+    return Line("note", f"The GM undoes a step: {first.text}", secret=first.secret)
 
 
 def _only_joined(fields: Fields) -> bool:

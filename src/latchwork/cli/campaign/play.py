@@ -16,8 +16,10 @@ from latchwork.cli.campaign.common import (
     split_words,
 )
 from latchwork.cli.output import print_json
+from latchwork.core.durations import format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Whole
+from latchwork.core.text import slug
 
 if TYPE_CHECKING:
     from latchwork.campaign import AttemptView, Campaign
@@ -58,7 +60,8 @@ def play(
         attempt = _start(campaign, words, give_up)
         sitting, screen = campaign.sitting(attempt.id), Screen(stderr=as_json)
         viewer = Viewer(player, sitting.dc_known)
-        screen.title(attempt.character_name, [f"{attempt.label} {attempt.target_name}"])
+        earlier = f"resumed after {format_duration(attempt.elapsed)}" if attempt.elapsed else ""
+        screen.title(attempt.character_name, [f"{attempt.label} {attempt.target_name}", earlier])
         dialogue = Dialogue(sitting, screen, viewer, advice=not no_advice)
         if give_up:
             sitting.give_up()
@@ -79,15 +82,14 @@ def play(
 
 def _start(campaign: "Campaign", words: tuple[str, ...], give_up: bool) -> "AttemptView":
     names, flags = split_words(words)
-    if len(names) not in (2, 3):
-        raise BadInput(
-            "Name a character, perhaps a task, and a target, with quotes around a name that has "
-            "a space in it."
-        )
-    character, target = names[0], names[-1]
+    if len(names) < 2:
+        raise BadInput("Name a character, perhaps a task, and a target, as in: Wren Strongbox")
+    character, *rest = names
+    task = slug(rest.pop(0)) if len(rest) > 1 and slug(rest[0]) in campaign.tasks else None
+    target = " ".join(rest)
     if give_up:
         return campaign.latest_attempt(character, target)
-    task = names[1] if len(names) == 3 else campaign.gm.usual_task(target, character)
+    task = task or campaign.gm.usual_task(target, character)
     options = read_flags(flags, campaign.gm.task_options(task))
     attempt = campaign.gm.start(task, target, options, character)
     if attempt.blocked:

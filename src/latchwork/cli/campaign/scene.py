@@ -13,8 +13,9 @@ _time = click.argument("time", nargs=-1, required=True)
 def reveal(file: str, target: str, dc: bool) -> None:
     """Show the party a device, item or NPC."""
     with reporting(file) as campaign:
-        hides_dc = "dc_shown" in campaign.record(target).options()
-        campaign.change(target, {"shown": True} | ({"dc_shown": True} if dc and hides_dc else {}))
+        campaign.reveal(target)
+        if dc:
+            campaign.reveal_dc(target)
 
 
 @campaign_command("advance")
@@ -38,7 +39,7 @@ def deadline(file: str, time: tuple[str, ...], target: str | None) -> None:
 @campaign_command("activity")
 @click.argument("character")
 def activity(file: str, character: str) -> None:
-    """Mark a Main Activity, which exposes a character to a sprung trap."""
+    """Mark a Main Activity, which a sprung trap notices."""
     with reporting(file) as campaign:
         campaign.main_activity(character)
 
@@ -46,7 +47,7 @@ def activity(file: str, character: str) -> None:
 @campaign_command("level-up")
 @click.argument("character")
 def level_up(file: str, character: str) -> None:
-    """Raise a character's level, which ends lockouts that wait for one."""
+    """Raise a character's level, which can end a lockout."""
     with reporting(file) as campaign:
         campaign.level_up(character)
 

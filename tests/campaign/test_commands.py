@@ -1,0 +1,148 @@
+"""`latchwork campaign`, as it is typed."""
+
+import json
+from functools import partial
+
+import pytest
+
+from latchwork.campaign import RULESETS, Campaign, Stale
+
+
+@pytest.fixture
+def run(cli, tmp_path, monkeypatch):
+    """Runs a campaign command on heist.db, and returns what it printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def run(command, *arguments, typed="", code=0):
+        done = cli("campaign", command, "heist.db", *arguments, typed=typed)
+        assert done.returncode == code, done.stderr
+        return done.stderr if code else done.stdout
+
+    return run
+
+
+@pytest.fixture
+def heist(run):
+    run("new", "--example")
+    return run
+
+
+def sheet(run, name):
+    listed = json.loads(run("list", "--json"))
+    return next(each["values"] for each in listed if each["values"]["name"] == name)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_each_example_can_be_shown_and_played_as_its_hint_says(run, ruleset):
+    hints = run("new", "--example", "--ruleset", ruleset)
+    view = json.loads(run("show", "--json"))
+    who = view["characters"][0]["name"]
+    lock = next(target["name"] for target in view["targets"] if target["kind"] == "lock")
+    assert view["ruleset"] == ruleset
+    assert who in hints
+    assert lock in hints
+    assert "%" in run("odds")
+    assert json.loads(run("play", who, lock, "--auto", "--seed", 1, "--json"))["finished"]
+    assert f"{who}: " in run("show")
+
+
+def test_play_stops_and_resumes_where_it_was(heist):
+    said = heist("play", "wren", "alley", "door", typed="complete failure\nstop\n")
+    assert "latchwork campaign play heist.db Wren disable 'Alley door'" in said
+    assert "Choose a Bad Thing" in heist("show")
+    said = heist("play", "Wren", "disable", "Alley door", typed="break\nfailure\nupset\n\n")
+    assert "Mirelle is now Friendly." in said
+    assert sheet(heist, "Wren")["picks"] == 2
+
+
+def test_undo_in_the_dialogue_and_afterwards(heist):
+    heist("play", "Wren", "Strongbox", typed="partial success\nbreak\nundo\nattention\nsuccess\n")
+    assert sheet(heist, "Wren")["picks"] == 3
+    assert "overrides" in heist("override", "Wren", "complete", "failure")
+    assert "Complete Failure" in heist("undo", "Wren", "--on", "Strongbox")
+    assert "has taken no step" in heist("undo", "Osric", code=2)
+
+
+def test_a_sitting_refuses_a_step_that_another_process_has_overtaken(heist):
+    with Campaign.open("heist.db") as campaign:
+        sitting = campaign.sitting(campaign.gm.start(None, "Strongbox", {}, "Wren").id)
+        heist("play", "Wren", "Strongbox", typed="success\n")
+        with pytest.raises(Stale):
+            sitting.roll("success")
+        assert sitting.progress[0].value == 1
+
+
+def test_a_blocked_attempt_says_how_to_end_it(heist):
+    heist("play", "Osric", "Alley door")
+    heist("change", "Alley door", "--state", "open")
+    assert "add --give-up" in heist("play", "Osric", "Alley door", code=2)
+    assert "given up" in heist("play", "Osric", "Alley door", "--give-up")
+
+
+def test_the_players_terminal_keeps_the_secret(run):
+    run("new", "--example", "--ruleset", "engineering")
+    run("change", "Alarm relay", "--dc", 90)
+    play = partial(run, "play", "Pike", "Alarm relay", "--rig", 2, "--no-trace", "--player")
+    said = play("--auto") + run("show", "--as", "Pike") + run("odds", "--as", "Pike")
+    said += run("journal", "--players")
+    assert "rigged" in said
+    assert not any(secret in said for secret in ("DC 103", "truth", "believe", "Floor charge"))
+    assert "believed rigged" in run("show")
+
+
+def test_records_are_added_changed_and_removed_by_flags(heist):
+    heist("add", "character", "[bold]Zoë", "--dex", "-1", "--aptitude", "--weapons=axe, pin")
+    heist("change", "[bold]zoë", "--aptitude", "no", "--weapons", "")
+    zoe = sheet(heist, "[bold]Zoë")
+    assert (zoe["dex"], zoe["aptitude"], zoe["weapons"]) == (-1, False, [])
+    assert "[bold]Zoë" in heist("show")
+    assert "--witnesses" in heist("fields", "device")
+    heist("remove", "[bold]Zoë")
+    assert "Zoë" not in heist("list", "characters")
+
+
+def test_the_scene_is_run_by_command(heist):
+    heist("reveal", "Needle catch", "--dc")
+    heist("advance", 5, "rounds")
+    heist("deadline", "1", "min")
+    heist("level-up", "Wren")
+    heist("activity", "Wren")
+    heist("note", "The", "bell", "tolls.")
+    seen = heist("show", "--as", "Wren")
+    for text in ("Needle catch", "clock 30 s", "deadline in 1 min", "level 4", "The bell tolls."):
+        assert text in seen
+    assert "lifted" in heist("deadline", "none")
+
+
+def test_a_scene_saved_by_a_windows_editor_imports(heist, tmp_path):
+    heist("export", "--only", "npcs", "--out", "npcs.toml")
+    text = (tmp_path / "npcs.toml").read_text().replace("Mirelle", "金庫番")
+    (tmp_path / "npcs.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert "金庫番" in heist("import", "npcs.toml")
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (("new",), "already exists"),
+        (("journal", "--out", "heist.db"), "another path"),
+        (("change", "Wren", "--pics", 2), "did you mean --picks"),
+        (("change", "Wren", "--dex"), "--dex needs a value"),
+        (("change", "Wren", "--dex", 1, "--dex", 2), "given twice"),
+        (("add", "device", "Back", "door"), "belongs to no option"),
+        (("add", "device", "--shown"), "name before"),
+        (("add", "wizard", "Bo"), "not a kind of record"),
+        (("play", "Wren"), "Name a character"),
+        (("play", "Wren", "Alley", "dor"), "did you mean Alley door"),
+        (("play", "Wren", "Mirelle"), "no task for Mirelle"),
+        (("play", "Wren", "Strongbox", "--rig", 1), "not an option"),
+        (("advance", "soon"), "not a length of time"),
+        (("reveal", "Wren"), "not a device, item or NPC"),
+        (("import", "missing.toml"), "cannot be read"),
+    ],
+)
+def test_bad_input_is_one_sentence_and_changes_nothing(heist, tmp_path, words, complaint):
+    before = (tmp_path / "heist.db").read_bytes()
+    assert complaint in heist(*words, code=2)
+    assert (tmp_path / "heist.db").read_bytes() == before

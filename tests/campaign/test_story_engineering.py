@@ -1,0 +1,120 @@
+"""The example heist for Engineering, through all eight tasks, with a restart between steps."""
+
+import pytest
+
+from latchwork import BadInput, Forbidden
+from latchwork.rules.engineering import RULESET
+from tests.campaign.table import progress
+
+HOUR = 3600
+
+
+def test_every_task_of_the_ruleset_is_on_offer_in_the_example(table):
+    with table("engineering").open() as campaign:
+        offered = {type(position.task) for position in campaign.gm.positions().values()}
+    assert offered == set(RULESET.tasks)
+
+
+def test_the_relay_station(table):
+    heist = table("engineering")
+
+    # Crafting costs UPBs, and the item keeps its maker, who repairs it in half the time.
+    with pytest.raises(Forbidden, match="costs 250 UPBs"):
+        heist.play("Pike", "Signal jammer")
+    assert heist.play("Juno", "Signal jammer", "craft").elapsed == HOUR
+    assert (heist.record("Juno").upbs, heist.record("Signal jammer").maker) == (150, "Juno")
+    heist.change("Signal jammer", {"hp": 15})
+    assert heist.play("Juno", "Signal jammer", "take-10").elapsed == HOUR / 2
+    heist.change("Signal jammer", {"hp": 15})
+    assert heist.play("Pike", "Signal jammer", "take-10").elapsed == HOUR
+
+    # An item keeps its Hit Points from one pair of hands to the next; a broken one costs UPBs.
+    heist.change("Pike", {"bonus": 5})
+    heist.play("Pike", "Scout drone", "roll", 1, 3, "roll", 15, "give up")
+    assert (heist.record("Scout drone").hp, heist.record("Pike").upbs) == (25, 20)
+    assert progress(heist.play("Juno", "Scout drone"))["Hit Points"] == 25
+    assert heist.play("Juno", "Scout drone", "take-10").ending.id == "repaired"
+    assert heist.record("Juno").upbs == 150
+    heist.change("Pike", {"bonus": 14})
+
+    # Each question gets one check from each character.
+    assert heist.play("Pike", "Humming prism", "take-10").ending.id == "nothing-learned"
+    with pytest.raises(Forbidden, match="one check"):
+        heist.play("Pike", "Humming prism")
+    assert heist.play("Juno", "Humming prism", "take-20").ending.id == "learned"
+    assert not heist.record("Humming prism").unidentified
+    heist.play("Juno", "Sentry robot", "take-10")
+    assert "The GM owes the player 3 facts." in heist.last_lines("Juno")
+    assert heist.play("Pike", "Docking gantry", "take-10", task="assess").ending.succeeded
+    assert heist.play("Pike", "Docking gantry", "take-20", task="weak-point").ending.succeeded
+
+    assert heist.play("Pike", "Airlock", "1-round", "roll", 11).ending.succeeded
+    with pytest.raises(Forbidden, match="Airlock is open"):
+        heist.play("Juno", "Airlock")
+
+    # A persistent trap goes off and stays live; the GM has its victim react.
+    grid = heist.play("Juno", "Laser grid", "1-round", "roll", 1)
+    assert (grid.ending.id, heist.record("Laser grid").targets) == ("set-off", ("Juno",))
+    with heist.open() as campaign, pytest.raises(Forbidden, match="Only the GM"):
+        campaign.seat("Juno").start("react", "Laser grid")
+    heist.play("Juno", "Laser grid", 5, task="react")
+    assert "The character takes half damage: 15." in heist.last_lines("Pike")
+    assert (heist.record("Laser grid").state, heist.record("Laser grid").targets) == ("working", ())
+
+    heist.play("Pike", "Floor charge", "roll", "1 1", 1)
+    with pytest.raises(Forbidden, match="is spent"):
+        heist.play("Juno", "Floor charge")
+
+    # An armed explosive keeps its DC.
+    assert heist.play("Juno", "Breaching charge", "take-10", dc=30).ending.id == "armed"
+    charge = heist.seen("Pike", "Breaching charge")
+    assert (charge.state, [(o.task, o.dc) for o in charge.offers]) == ("armed", [("disable", 30)])
+
+    # A rigged device fails when the clock reaches its round, and not before.
+    heist.advance("0")
+    heist.play("Juno", "Alarm relay", "roll", "1 1", 18, rig=3, no_trace=True)
+    heist.advance("17s")
+    assert heist.record("Alarm relay").state == "rigged"
+    heist.advance("1s")
+    relay = heist.record("Alarm relay")
+    assert (relay.state, relay.believed, relay.traceless) == ("disabled", None, True)
+    assert "The delay on Alarm relay has run out." in heist.last_lines("Pike")
+
+
+def test_a_jammed_lock_is_closed_to_everyone(table):
+    heist = table("engineering", house_rules={"bad_miss_jams_lock": True})
+    assert heist.play("Pike", "Airlock", "1-round", "roll", 1).ending.id == "jammed"
+    with pytest.raises(Forbidden, match="Airlock is jammed"):
+        heist.play("Juno", "Airlock")
+
+
+def test_a_one_time_trap_can_be_reacted_to_only_as_it_goes_off(table):
+    heist = table("engineering")
+    heist.add("device", {"name": "Snare", "kind": "trap", "dc": 40})
+    heist.play("Juno", "Snare", "1-round", "roll", 1)
+    with pytest.raises(BadInput, match="needs a value for `dc`"):
+        heist.play("Juno", "Snare", task="react")
+    assert heist.play("Juno", "Snare", 20, task="react", dc=25).ending.id == "no-damage"
+    with pytest.raises(Forbidden, match="cannot attack"):
+        heist.play("Juno", "Snare", task="react", dc=25)
+
+
+def test_checks_passed_at_a_lower_dc_do_not_count_towards_a_harder_job(table):
+    heist = table("engineering")
+    heist.change("Alarm relay", {"checks": 2, "rounds": "1"})
+    heist.play("Juno", "Alarm relay", "take-10")
+    with pytest.raises(Forbidden, match="different job"):
+        heist.play("Juno", "Alarm relay", no_trace=True)
+    heist.play("Juno", "Alarm relay", "give up")
+    assert progress(heist.play("Juno", "Alarm relay", "give up")) == {"Checks passed": 1}
+    assert progress(heist.play("Juno", "Alarm relay", no_trace=True)) == {"Checks passed": 0}
+
+
+def test_a_forbidden_or_wrong_option_starts_nothing(table):
+    heist = table("engineering")
+    before = heist.view()
+    with pytest.raises(Forbidden, match="lower rig to 6"):
+        heist.play("Pike", "Floor charge", rig=7)
+    with pytest.raises(BadInput, match="for arming is 10"):
+        heist.play("Pike", "Breaching charge", dc=17)
+    assert heist.view() == before

@@ -1,0 +1,83 @@
+"""The clock, deadlines and the GM's modifiers."""
+
+import pytest
+
+from latchwork import Forbidden
+from tests.campaign.table import progress
+
+
+def clocks(heist):
+    view = heist.view()
+    return view.clock, [character.clock for character in view.characters]
+
+
+def test_attempts_by_different_characters_overlap(table):
+    heist = table("points")
+    heist.play("Wren", "Strongbox", "success", "success", "success")
+    heist.play("Osric", "Alley door", "success", "success")
+    assert clocks(heist) == (18, [18, 12])
+    heist.advance("1 min")
+    heist.play("Osric", "Alley door", "success")
+    assert clocks(heist) == (84, [78, 84])
+
+
+def test_one_characters_attempts_follow_each_other(table):
+    heist = table("points")
+    heist.play("Wren", "Strongbox", "success")
+    heist.play("Wren", "Alley door", "success")
+    assert clocks(heist) == (12, [12, 0])
+
+
+def test_nobody_disarms_an_explosive_before_it_is_armed(table):
+    heist = table("engineering")
+    heist.play("Juno", "Breaching charge", "take-10")
+    heist.play("Pike", "Breaching charge", "roll", "1 1", 20)
+    assert clocks(heist) == (72, [60, 72])
+
+
+def test_the_clock_does_not_run_back_when_a_character_leaves(table):
+    heist = table("points")
+    heist.play("Wren", "Strongbox", "success")
+    heist.remove("Wren")
+    assert heist.view().clock == 6
+
+
+def test_a_check_that_would_overrun_has_no_effect_and_time_stops_there(table):
+    heist = table("points")
+    heist.set_deadline("15s")
+    box = heist.play("Wren", "Strongbox", "success", "success", "success")
+    assert (box.ending.id, progress(box)["Success points"]) == ("out-of-time", 2)
+    assert heist.view().clock == 15
+    with pytest.raises(Forbidden, match="deadline"):
+        heist.play("Wren", "Strongbox")
+    assert heist.play("Osric", "Alley door").seconds_left == 15
+    heist.set_deadline(None)
+    assert progress(heist.play("Wren", "Strongbox"))["Success points"] == 2
+
+
+def test_an_approach_that_ran_out_of_time_can_be_chosen_afresh(table):
+    heist = table("thievery")
+    heist.set_deadline("1 min")
+    assert heist.play("Tam", "Reliquary", "take-time", "20 20").ending.id == "out-of-time"
+    heist.set_deadline("1 min")
+    assert heist.play("Tam", "Reliquary", "push", 20).ending.succeeded
+
+
+def test_the_earlier_of_a_targets_deadline_and_the_scenes_counts(table):
+    heist = table("points")
+    heist.set_deadline("1 min")
+    heist.set_deadline("2 rounds", "Strongbox")
+    heist.set_deadline("1 hour", "Alley door")
+    assert heist.play("Wren", "Strongbox").seconds_left == 12
+    assert heist.play("Wren", "Alley door").seconds_left == 60
+
+
+def test_a_modifier_changes_between_rolls_and_is_not_shed_by_giving_up(table):
+    heist = table("points")
+    box = heist.play("Wren", "Strongbox", "4 4", "attention")
+    with heist.open() as campaign:
+        campaign.gm.adjust(box.id, {"modifier": "-1"})
+    assert progress(heist.play("Wren", "Strongbox", "4 4", "give up"))["Failure points"] == 1
+    with heist.open() as campaign:
+        assert campaign.seat("Wren").start("disable", "Strongbox").pending.prompt.endswith("+4")
+        assert campaign.gm.adjust(box.id, {"modifier": ""}).pending.prompt.endswith("+5")
