@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from latchwork.cli import COMMANDS
+from latchwork.cli.output import printable
 from latchwork.rules.registry import all_tasks
 
 LATCHWORK = [sys.executable, "-m", "latchwork"]
@@ -107,6 +108,12 @@ def test_any_arguments_give_an_answer_or_a_refusal(cli):
         assert cli("odds", "points", "disable", *words).returncode in (0, 2)
 
     check()
+
+
+def test_names_stay_whole_and_control_characters_are_spelt_out():
+    name = "می\u200cخواهم\u00a0👩\u200d🔧\u3000\U0001fae9"
+    assert printable(name) == name
+    assert printable("a\x1b[2J\x9b\u202e\r") == r"a\x1b[2J\x9b\u202e\r"
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])

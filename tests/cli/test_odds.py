@@ -60,7 +60,7 @@ def test_points_shows_both_goals_side_by_side(cli):
     report = cli(*POINTS).stdout
     assert row(report, "Chance") == ["72.8%", "68.9%"]
     assert row(report, "Expected attention") == ["0.21", "0"]
-    assert row(report, "Half of successes") == ["24 s", "24 s"]
+    assert row(report, "Median time") == ["24 s", "24 s"]
     assert row(report, "90% of successes") == ["30 s", "30 s"]
     assert f"exactly {chance(goal='quiet')}" in report
 

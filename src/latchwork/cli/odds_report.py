@@ -144,7 +144,7 @@ def _figure_rows(columns: Sequence[_Column]) -> Iterator[list[Cell]]:
     yield row("Expected time", lambda odds: format_duration(odds.expected_seconds))
     curves = [column.curve or TimeCurve((), None, None) for column in columns]
     for label, times in (
-        ("Half of successes within", [curve.median for curve in curves]),
+        ("Median time of successes", [curve.median for curve in curves]),
         ("90% of successes within", [curve.p90 for curve in curves]),
     ):
         if any(time is not None for time in times):
@@ -223,7 +223,8 @@ def _show_usage(screen: Screen, columns: Sequence[_Column]) -> None:
 
 def _show_curves(screen: Screen, columns: Sequence[_Column]) -> None:
     curves = {column.name: column.curve.points for column in columns if column.curve}
-    if not any(points and points[-1][1] > _SMALLEST_DRAWN for points in curves.values()):
+    ends = [points[-1] for points in curves.values() if points]
+    if not any(seconds and chance > _SMALLEST_DRAWN for seconds, chance in ends):
         return
     screen.heading(f"{CURVE_CAPTION} ({columns[0].odds.goal.label.lower()})")
     for name, drawing in zip(curves, draw_curves([*curves.values()], screen.width), strict=True):

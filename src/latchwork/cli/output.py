@@ -11,6 +11,9 @@ import msgspec
 
 _LONGEST_FRACTION = 50
 _DIGITS_KEPT = 8
+_CONTROL_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
+# Persian, Hindi and emoji are spelt with the two joiners.
+_HARMLESS = "\n\u200c\u200d"
 _PLAIN = "latchwork.plain"
 # One character for one, so that columns stay in line.
 _STAND_INS = {
@@ -44,7 +47,14 @@ def prepare_streams() -> None:
 
 def printable(text: str) -> str:
     """`text` with its control characters spelt out, so that it cannot drive the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+    if text.isprintable():
+        return text
+    from unicodedata import category
+
+    return "".join(
+        repr(c)[1:-1] if category(c) in _CONTROL_CATEGORIES and c not in _HARMLESS else c
+        for c in text
+    )
 
 
 def flag_name(option: str) -> str:

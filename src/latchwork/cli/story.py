@@ -23,7 +23,7 @@ from latchwork.wording.entries import (
 
 MOST_STEPS_SHOWN = 60
 _MOST_PIPS = 12
-_LINE_STYLES = {"consequence": "warning", "success": "bold green", "failure": "bold red"}
+_LINE_STYLES = {"success": "bold green", "failure": "bold red"}
 
 
 class Outcome(NamedTuple):
@@ -61,12 +61,15 @@ def gauges_text(gauges: Iterable[Gauge]) -> Text:
 def show_entry(screen: Screen, entry: Entry) -> None:
     """Pass `viewer.sees(entry)`: nothing is hidden here."""
     lines = [line for line in entry_lines(entry) if line.kind != "time"]
+    costs = {item.text for item in entry.all_consequences if item.tally}
     for place, line in enumerate(lines):
         is_step = line.kind in ("choice", "roll")
         text = styled("→ " if line.kind == "choice" else "")
         if line.secret:
             text += styled("GM only: ", "secret")
-        text += styled(line.text, _LINE_STYLES.get(line.kind, ""))
+        text += styled(
+            line.text, "warning" if line.text in costs else _LINE_STYLES.get(line.kind, "")
+        )
         if line.rule:
             text += styled(f" [{line.rule}]", "note")
         if entry.seconds and not place:
@@ -85,7 +88,7 @@ def show_entries(screen: Screen, entries: Sequence[Entry], viewer: Viewer) -> No
 
 def show_summary(screen: Screen, scene: Scene, viewer: Viewer) -> None:
     outcome = Outcome.of(scene, viewer)
-    rolls = sum(entry.roll is not None for entry in outcome.log)
+    rolls = sum(entry.roll is not None and entry.roll.source != "taken" for entry in outcome.log)
     spent = f"after {format_duration(scene.elapsed)} and {counted(rolls, 'roll')}"
     screen.say()
     if outcome.ending is None:
