@@ -292,3 +292,12 @@ def test_tools_are_required_unless_the_gm_says_otherwise(make):
 def test_tools_cannot_be_both_improvised_and_absent():
     with pytest.raises(BadInput, match="contradict"):
         lock(no_tools=True, improvised=True)
+
+
+@pytest.mark.parametrize("modifier", [-9, 0, 9])
+@pytest.mark.parametrize("house", [{}, {"disadvantage_penalty": 3, "critical_margin": 14}])
+def test_the_solver_ignores_only_disadvantage_that_changes_nothing(house, modifier):
+    task = device(house, modifier=modifier, improvised=True)
+    for levels in range(25):
+        state = play(task, *("push", "critical failure", 10) * levels, "push").state
+        assert task.step(task.simplified(state)).check.weights == task.step(state).check.weights
