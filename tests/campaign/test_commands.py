@@ -76,8 +76,8 @@ def test_a_sitting_refuses_a_step_that_another_process_has_overtaken(heist):
 def test_a_blocked_attempt_says_how_to_end_it(heist):
     heist("play", "Osric", "Alley door")
     heist("change", "Alley door", "--state", "open")
-    assert "add --give-up" in heist("play", "Osric", "Alley door", code=2)
-    assert "given up" in heist("play", "Osric", "Alley door", "--give-up")
+    assert "give-up command" in heist("play", "Osric", "Alley door", code=2)
+    assert "given up" in heist("give-up", "Osric")
 
 
 def test_the_players_terminal_keeps_the_secret(run):

@@ -5,7 +5,7 @@ import re
 import msgspec
 import pytest
 
-from latchwork import BadInput, Forbidden, LatchworkError
+from latchwork import BadInput, Forbidden, LatchworkError, odds
 from latchwork.campaign import RULESETS, NotFound, Stale
 
 
@@ -49,6 +49,16 @@ def test_a_botched_job_and_a_real_one_are_the_same_bytes(table, kind, miss, opti
     (real, seen_of_real), (botched, seen_of_botched) = story(20), story(miss)
     assert (real, botched) == ("disabled", "working")
     assert seen_of_botched == seen_of_real
+
+
+def test_the_gms_odds_are_the_true_ones_and_the_players_the_believed(table):
+    heist = table("engineering")
+    heist.change("Alarm relay", {"checks": 2, "dc_shown": True})
+    relay = heist.play("Pike", "Alarm relay", "roll", "1 1", 1)
+    with heist.open() as campaign:
+        positions = [campaign.seat(seat).position(relay.id) for seat in (None, "Pike")]
+    true, believed = (odds(each.task, state=each.state).success for each in positions)
+    assert true == 0 < believed
 
 
 def test_undo_and_override_of_a_secret_roll_tell_nothing_of_it(table):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from latchwork import Forbidden
+from latchwork import Budget, Forbidden
+from latchwork.campaign import Campaign
 from tests.campaign.table import progress
 
 
@@ -70,6 +71,16 @@ def test_the_earlier_of_a_targets_deadline_and_the_scenes_counts(table):
     heist.set_deadline("1 hour", "Alley door")
     assert heist.play("Wren", "Strongbox").seconds_left == 12
     assert heist.play("Wren", "Alley door").seconds_left == 60
+
+
+def test_advice_comes_back_when_a_deadline_too_long_to_solve_is_lifted_or_draws_near(table):
+    with Campaign.open(table("points").path, budget=Budget(100_000)) as campaign:
+        box = campaign.gm.start("disable", "Alley door", {}, "Wren")
+        advised = []
+        for deadline in ("1 day", None, "1 day", "30s"):
+            campaign.set_deadline(deadline)
+            advised.append(campaign.gm.advice(box.id) is not None)
+    assert advised == [False, True, False, True]
 
 
 def test_a_modifier_changes_between_rolls_and_is_not_shed_by_giving_up(table):

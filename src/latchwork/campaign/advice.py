@@ -5,7 +5,6 @@ from functools import lru_cache
 from threading import Lock
 
 from latchwork.campaign.situation import Position
-from latchwork.core.task import AnyTask
 from latchwork.solver.advisor import Advisor
 from latchwork.solver.budget import Budget
 from latchwork.solver.plan import Advice
@@ -15,19 +14,34 @@ TABLE_BUDGET = Budget(300_000)
 _PLANS_KEPT = 32
 
 
+class _KeptPlan:
+    """Advice on one task. What was too large is tried again once half of its time is gone."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._advisor = Advisor(budget=budget)
+        self._lock = Lock()
+        self._too_long: int | None = None
+
+    def advise(self, position: Position) -> Advice | None:
+        left = position.seconds_left
+        with self._lock:
+            if left is not None and self._too_long and 2 * left <= self._too_long:
+                self._advisor, self._too_long = Advisor(budget=self._budget), None
+            advice = self._advisor.advise(*position)
+            if advice is None:
+                self._too_long = self._too_long or left
+            return advice
+
+
 class Advisors:
     def __init__(self, stocks: Iterable[str], budget: Budget) -> None:
         self._stocks = frozenset(stocks)
-        self._budget = budget
-        self._advisor_for = lru_cache(_PLANS_KEPT)(self._new_advisor)
+        self._kept = lru_cache(_PLANS_KEPT)(lambda _task, _timed: _KeptPlan(budget))
 
     def advise(self, position: Position) -> Advice | None:
         # The state holds the stocks, so a task that differs only in them has the same plan.
         task = position.task
         task = task.replace(**dict.fromkeys(self._stocks & task.options().keys(), 1))
-        advisor, lock = self._advisor_for(task)
-        with lock:
-            return advisor.advise(task, position.state, position.seconds_left)
-
-    def _new_advisor(self, _: AnyTask) -> "tuple[Advisor, Lock]":
-        return Advisor(budget=self._budget), Lock()
+        plan: _KeptPlan = self._kept(task, position.seconds_left is not None)
+        return plan.advise(position._replace(task=task))

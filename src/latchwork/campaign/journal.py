@@ -61,7 +61,7 @@ def append(
 
 
 def page(
-    db: sqlite3.Connection, for_gm: bool, limit: int = -1, before: int = LARGEST_NUMBER
+    db: sqlite3.Connection, for_gm: bool, limit: int, before: int = LARGEST_NUMBER
 ) -> Iterator[JournalEntry]:
     """Entries numbered under `before`, newest first."""
     text, number = ("gm", "number") if for_gm else ("party", "party_number")
@@ -80,7 +80,8 @@ def page(
 def check_latest(db: sqlite3.Connection) -> None:
     """Read the newest entries, for damage within them that SQLite's own checks do not see."""
     for for_gm in (True, False):
-        list(page(db, for_gm, _ENTRIES_CHECKED))
+        if not list(page(db, for_gm, _ENTRIES_CHECKED)):
+            raise Unreadable
 
 
 class Undone(NamedTuple):

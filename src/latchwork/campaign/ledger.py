@@ -31,7 +31,7 @@ class Change:
         world = self.world
         run_out_delays(world, draft)
         draft.public = draft.public or bool(draft.party_lines)
-        kept = () if step is None else ([entry_json(entry) for entry in step], _changes(world))
+        kept = () if step is None else ([*map(_data, step)], _changes(world))
         gm, party = journal.append(self.db, draft, world.clock if clock is None else clock, *kept)
         self.written.append((gm, party))
         if step:
@@ -71,6 +71,11 @@ class Ledger:
         if known is None or known[0] != revision:
             known = self._known = revision, World.load(db)
         return known
+
+
+def _data(entry: Entry) -> dict[str, Any]:
+    """The journal entry has the lines already."""
+    return {key: value for key, value in entry_json(entry).items() if key != "lines"}
 
 
 def _changes(world: World) -> dict[str, dict[str, tuple[Any, Any]]]:

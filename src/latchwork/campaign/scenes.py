@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from latchwork.campaign.bindings import RULESETS
 from latchwork.campaign.editing import check_record, store_record, tell_arrivals, tell_changes
 from latchwork.campaign.fields import name_key
 from latchwork.campaign.journal import Draft
@@ -71,7 +72,7 @@ def export_scene(world: World, kinds: Iterable[str]) -> str:
 def _entries(tables: Mapping[str, Any], world: World) -> Iterator[tuple[str, int, dict[str, Any]]]:
     for key, value in tables.items():
         if slug(key) == "ruleset":
-            if not isinstance(value, str) or slug(value) != world.setup.ruleset:
+            if match_name(value, RULESETS, "a ruleset") != world.setup.ruleset:
                 raise BadInput(
                     f"it is for the ruleset {quoted(value)}, and this campaign plays "
                     f"{world.setup.ruleset}; import it into another."

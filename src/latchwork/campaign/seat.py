@@ -267,6 +267,12 @@ class Seat:
 
 
 def export_journal(ledger: Ledger, for_gm: bool) -> str:
-    with ledger.reading() as (db, world):
-        entries = list(journal.page(db, for_gm))
-    return journal_markdown(world.setup.title, reversed(entries), for_gm)
+    entries: list[JournalEntry] = []
+    while True:
+        # A page at a time, so that a long journal does not keep the table waiting.
+        before = entries[-1].number if entries else journal.LARGEST_NUMBER
+        with ledger.reading() as (db, world):
+            page = list(journal.page(db, for_gm, LONGEST_PAGE, before))
+        if not page:
+            return journal_markdown(world.setup.title, reversed(entries), for_gm)
+        entries += page

@@ -9,7 +9,7 @@ _COMMANDS = (
     *(files.new, show.show, play.play, show.odds),
     *(records.list_, records.add, records.change, records.remove, records.fields),
     *(scene.reveal, scene.advance, scene.deadline, scene.activity, scene.level_up, scene.note),
-    *(play.undo, play.override, scene.forget),
+    *(play.give_up, play.undo, play.override, scene.forget),
     *(files.import_, files.export, files.journal, files.rules),
 )
 

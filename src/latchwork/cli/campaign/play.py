@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     "words", nargs=-1, type=click.UNPROCESSED, metavar="CHARACTER [TASK] TARGET [--OPTION VALUE]..."
 )
 @click.option("--auto", is_flag=True, help="Play to the end without asking, and sum up.")
-@click.option("--give-up", is_flag=True, help="End the open attempt; progress is kept.")
 @click.option("--player", is_flag=True, help="Show only what the character would know.")
 @click.option("--no-advice", is_flag=True, help="Show no odds beside the options.")
 @click.option("--seed", metavar="N", help="Roll the same dice each time.")
@@ -39,7 +38,6 @@ def play(
     file: str,
     words: tuple[str, ...],
     auto: bool,
-    give_up: bool,
     player: bool,
     no_advice: bool,
     seed: str | None,
@@ -54,22 +52,21 @@ def play(
     from latchwork.cli.dialogue import Dialogue
     from latchwork.cli.scene import Viewer
     from latchwork.cli.story import scene_json
+    from latchwork.solver.budget import DEFAULT_BUDGET
 
     dice = None if seed is None else Random(Whole("", 0, 10**18 - 1).read("seed", seed))
-    with open_campaign(file, dice=dice) as campaign:
-        attempt = _start(campaign, words, give_up)
+    with open_campaign(file, dice=dice, budget=DEFAULT_BUDGET) as campaign:
+        attempt = _start(campaign, words)
         sitting, screen = campaign.sitting(attempt.id), Screen(stderr=as_json)
         viewer = Viewer(player, sitting.dc_known)
         earlier = f"resumed after {format_duration(attempt.elapsed)}" if attempt.elapsed else ""
         screen.title(attempt.character_name, [f"{attempt.label} {attempt.target_name}", earlier])
         dialogue = Dialogue(sitting, screen, viewer, advice=not no_advice)
-        if give_up:
-            sitting.give_up()
-        elif auto and not (player or sitting.dc_known):
+        if auto and not (player or sitting.dc_known):
             screen.say(
                 "Best play would show the party the DC, so this takes each first option.", "note"
             )
-        (dialogue.auto if auto or give_up else dialogue.run)()
+        (dialogue.auto if auto else dialogue.run)()
         for line in sitting.aftermath:
             if not (player and line.secret):
                 screen.say(line_text(line), indent=2)
@@ -80,24 +77,32 @@ def play(
             print_json(scene_json(sitting, viewer))
 
 
-def _start(campaign: "Campaign", words: tuple[str, ...], give_up: bool) -> "AttemptView":
+def _start(campaign: "Campaign", words: tuple[str, ...]) -> "AttemptView":
     names, flags = split_words(words)
     if len(names) < 2:
         raise BadInput("Name a character, perhaps a task, and a target, as in: Wren Strongbox")
     character, *rest = names
     task = slug(rest.pop(0)) if len(rest) > 1 and slug(rest[0]) in campaign.tasks else None
     target = " ".join(rest)
-    if give_up:
-        return campaign.latest_attempt(character, target)
     task = task or campaign.gm.usual_task(target, character)
     options = read_flags(flags, campaign.gm.task_options(task))
     attempt = campaign.gm.start(task, target, options, character)
     if attempt.blocked:
-        raise Forbidden(f"{attempt.blocked} To end this attempt, add `give_up`.")
+        raise Forbidden(f"{attempt.blocked} The give-up command ends this attempt.")
     return attempt
 
 
 _on = click.option("--on", metavar="TARGET", help="Their attempt on this (their latest if absent).")
+
+
+@campaign_command("give-up")
+@click.argument("character")
+@_on
+def give_up(file: str, character: str, on: str | None) -> None:
+    """End a character's open attempt. Its progress is kept."""
+    with reporting(file) as campaign:
+        attempt = campaign.latest_attempt(character, on)
+        campaign.gm.give_up(attempt.id, attempt.step)
 
 
 @campaign_command("undo")

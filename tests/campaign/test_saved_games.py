@@ -1,0 +1,64 @@
+"""Games saved in format 1, which every later version must open. Never write these files again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from latchwork import Forbidden
+from latchwork.campaign import RULESETS, Campaign
+from latchwork.rules.registry import all_tasks
+from tests.campaign.table import progress
+
+SAVED = Path(__file__).parent / "format-1"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return lambda ruleset: Campaign.open(shutil.copy(SAVED / f"{ruleset}.db", tmp_path))
+
+
+def test_points(saved):
+    with saved("points") as campaign:
+        box = campaign.latest_attempt("Wren")
+        assert progress(box) == {"Success points": 2, "Failure points": 0, "Picks": 3}
+        assert (box.pending.prompt, box.seconds_left) == ("Choose a Bad Thing", 288)
+        campaign.gm.choose(box.id, box.step, "break-pick")
+        assert campaign.record("Wren").picks == 2
+        with pytest.raises(Forbidden, match="gain a level"):
+            campaign.gm.start("disable", "Alley door", {}, "Osric")
+
+
+def test_thievery(saved):
+    with saved("thievery") as campaign:
+        casket = campaign.latest_attempt("Tam")
+        assert (progress(casket)["Strain"], progress(casket)["Next flat check DC"]) == (0, 11)
+        assert campaign.gm.roll(casket.id, casket.step, 10).attempt.ending.id == "locked-out"
+
+
+def test_engineering(saved):
+    with saved("engineering") as campaign:
+        assert campaign.record("Signal jammer").maker == "Juno"
+        assert campaign.latest_attempt("Pike").pending.kind == "roll"
+        campaign.advance("3 rounds")
+        relay = campaign.record("Alarm relay")
+        assert (relay.state, relay.believed) == ("working", "disabled")
+        assert "against DC 34" in campaign.gm.journal_markdown()
+
+
+def test_pathfinder2e(saved):
+    with saved("pathfinder2e") as campaign:
+        vault = campaign.latest_attempt("Ilse")
+        assert progress(vault) == {"Successes": 1, "Spare picks": 1}
+        for _ in range(2):
+            vault = campaign.undo(vault.id, vault.step)
+        assert progress(vault) == {"Successes": 0, "Spare picks": 2}
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_opening_and_reading_the_journal_run_no_rule(saved, ruleset, monkeypatch):
+    for task in all_tasks():
+        monkeypatch.setattr(task, "step", lambda *_: pytest.fail("a rule was run"))
+    with saved(ruleset) as campaign:
+        assert "The work begins." in campaign.party_journal_markdown()
+        assert campaign.records("device")
