@@ -1,0 +1,78 @@
+"""Where the server can be reached, and by which names."""
+
+import socket
+from ipaddress import ip_address
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from latchwork.core.errors import BadInput
+from latchwork.core.text import quoted
+
+LOOPBACK = "127.0.0.1"
+_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "bridge", "vethernet")
+
+
+class Address(NamedTuple):
+    """`public` is the origin of a proxy or tunnel; `guests` are other sites that may call in."""
+
+    port: int
+    lan: bool = False
+    public: str | None = None
+    guests: tuple[str, ...] = ()
+
+    @property
+    def interface(self) -> str:
+        return "0.0.0.0" if self.lan else LOOPBACK
+
+    @property
+    def local(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}"
+
+    def for_phones(self) -> list[str]:
+        """The origins at which another device can find the server, likeliest first."""
+        nearby = [f"http://{ip}:{self.port}" for ip in network_addresses()] if self.lan else []
+        return [self.public, *nearby] if self.public else nearby
+
+    def answers_to(self, host: str) -> bool:
+        """Whether a Host header is one that no stranger's DNS record could have led here."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        if name == "localhost" or (self.public and name == urlsplit(self.public).hostname):
+            return True
+        try:
+            return ip_address(name).is_loopback or self.lan
+        except ValueError:
+            machine = socket.gethostname().lower().removesuffix(".local")
+            return self.lan and name in (machine, f"{machine}.local")
+
+
+def network_addresses() -> list[str]:
+    """This machine's IPv4 addresses, with those of a home network first."""
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        virtual = adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS)
+        for text in (entry.ip for entry in adapter.ips if isinstance(entry.ip, str)):
+            ip = ip_address(text)
+            if not (ip.is_loopback or ip.is_link_local):
+                ranked.append((virtual, not text.startswith("192.168."), not ip.is_private, text))
+    return [text for *_, text in sorted(ranked)]
+
+
+def read_origin(given: str, option: str) -> str:
+    """`https://example.org`, as a browser writes it in an Origin header."""
+    try:
+        parts = urlsplit(given.strip().lower())
+        usual_port = {"http": 80, "https": 443}[parts.scheme]
+        if parts.hostname and not (parts.path.strip("/") or parts.query or parts.username):
+            host = parts.netloc.removesuffix(f":{usual_port}") if parts.port else parts.netloc
+            return f"{parts.scheme}://{host}"
+    except (ValueError, KeyError):
+        pass
+    raise BadInput(
+        f"`{option}` must be a site's address with no path, such as https://example.org, "
+        f"not {quoted(given)}."
+    )

@@ -1,0 +1,194 @@
+"""One campaign being served: its changes, and the people who watch them."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple, ParamSpec, TypeVar
+
+import msgspec
+
+from latchwork.campaign import Campaign, GmView, PlayerView, Seat
+from latchwork.core.errors import LatchworkError
+from latchwork.web.figures import Advices, Chances, advise, survey
+from latchwork.web.screens import Regions, Screens
+from latchwork.web.workers import Workers
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+POLL = 0.2
+"""Seconds between looks at the file, for changes that another process has made."""
+HEARTBEAT = 15
+
+
+class Picture(NamedTuple):
+    """What one seat sees: its view as JSON, and each part of its page as HTML."""
+
+    json: bytes
+    regions: Regions
+
+
+@dataclass
+class _Channel:
+    """Everyone who watches through one link. `view` is `None` until it is first read."""
+
+    seat: Seat
+    watchers: set[asyncio.Event] = field(default_factory=set)
+    view: GmView | PlayerView | None = None
+    chances: Chances = field(default_factory=dict)
+    advices: Advices = field(default_factory=dict)
+    picture: Picture | None = None
+    drawn_from: tuple[object, ...] = ()
+    closed: bool = False
+
+    def wake(self) -> None:
+        for watcher in self.watchers:
+            watcher.set()
+
+
+class Table:
+    """A watcher is woken only when their own picture differs, so silence tells them nothing."""
+
+    def __init__(self, campaign: Campaign, workers: Workers) -> None:
+        self.campaign = campaign
+        self._workers = workers
+        self._screens = Screens(campaign.fields("device"))
+        self._channels: dict[str, _Channel] = {}
+        self._revision: int | None = None
+        self._changed = False
+        self._redraw, self._readvise, self._resurvey = (asyncio.Event() for _ in range(3))
+        self._chores: list[asyncio.Task[None]] = []
+
+    async def change(self, act: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Make a change off the event loop, and show it to everyone."""
+        try:
+            return await asyncio.to_thread(act, *args, **kwargs)
+        finally:
+            self.notice_change()
+
+    def page_regions(self, view: GmView | PlayerView) -> Regions:
+        """For a page's first paint, which does not wait for odds."""
+        return self._screens.draw(view, {}, {})
+
+    def notice_change(self) -> None:
+        self._changed = True
+        self._redraw.set()
+
+    async def watch(self, token: str, seat: Seat) -> AsyncGenerator[Picture | None]:
+        """The picture now and after each change, and `None` as a heartbeat.
+
+        A slow reader skips to the latest picture, so nothing piles up. It ends on revocation.
+        """
+        self._begin_chores()
+        channel = self._channels.setdefault(token, _Channel(seat))
+        woken = asyncio.Event()
+        channel.watchers.add(woken)
+        if channel.picture:
+            woken.set()
+        self._redraw.set()
+        try:
+            while True:
+                await _wait(woken, HEARTBEAT)
+                if channel.closed:
+                    return
+                news = channel.picture if woken.is_set() else None
+                woken.clear()
+                yield news
+        finally:
+            channel.watchers.discard(woken)
+            if not channel.watchers and self._channels.get(token) is channel:
+                del self._channels[token]
+
+    def hang_up(self) -> None:
+        for chore in self._chores:
+            chore.cancel()
+        for channel in self._channels.values():
+            channel.closed = True
+            channel.wake()
+
+    def _begin_chores(self) -> None:
+        self._chores = self._chores or [
+            asyncio.create_task(_repeat(self._refresh, self._redraw, POLL)),
+            asyncio.create_task(_repeat(self._advise, self._readvise)),
+            asyncio.create_task(_repeat(self._survey, self._resurvey)),
+        ]
+
+    async def _refresh(self) -> None:
+        if not self._channels:
+            return
+        changed, self._changed = self._changed, False
+        channels = dict(self._channels)
+        before = [channel.picture for channel in channels.values()]
+        if await asyncio.to_thread(self._read_and_draw, channels, changed):
+            self._readvise.set()
+            self._resurvey.set()
+        for channel, picture in zip(channels.values(), before, strict=True):
+            if channel.closed or channel.picture != picture:
+                channel.wake()
+
+    def _read_and_draw(self, channels: dict[str, _Channel], changed: bool) -> bool:
+        """Whether any view was read afresh."""
+        revision = self.campaign.revision()
+        changed |= revision != self._revision
+        unread = {t: c for t, c in channels.items() if changed or c.view is None}
+        for token, channel in unread.items():
+            if seat := self.campaign.seat_for(token):
+                channel.view = seat.view()
+            else:
+                channel.closed = True
+        self._revision = revision
+        for channel in channels.values():
+            sources = channel.view, channel.chances, channel.advices
+            if channel.view and sources != channel.drawn_from:
+                regions = self._screens.draw(channel.view, channel.chances, channel.advices)
+                channel.picture = Picture(msgspec.json.encode(channel.view), regions)
+                channel.drawn_from = sources
+        return bool(unread)
+
+    async def _advise(self) -> None:
+        for channel in list(self._channels.values()):
+            advices: Advices = {}
+            for attempt in channel.view.attempts if channel.view else ():
+                if attempt.open and attempt.has_odds:
+                    job = partial(advise, self.campaign.path, channel.seat.character, attempt.id)
+                    # The attempt may have gone meanwhile, and then there is another round to come.
+                    with suppress(LatchworkError):
+                        if advice := await self._workers.play.run(job):
+                            advices[attempt.id, attempt.step] = advice
+            if advices != channel.advices:
+                channel.advices = advices
+                self._redraw.set()
+
+    async def _survey(self) -> None:
+        channels = list(self._channels.values())
+        sitters = [channel.seat.character for channel in channels]
+        found = await self._workers.survey.run(partial(survey, self.campaign.path, sitters))
+        for channel in channels:
+            channel.chances = found[channel.seat.character]
+        self._redraw.set()
+
+
+async def _repeat(
+    chore: Callable[[], Awaitable[None]], due: asyncio.Event, every: float | None = None
+) -> None:
+    complaint = None
+    while True:
+        await _wait(due, every)
+        due.clear()
+        try:
+            await chore()
+            complaint = None
+        except Exception as error:
+            if str(error) != complaint:
+                complaint = str(error)
+                trace = not isinstance(error, LatchworkError)
+                logging.getLogger("latchwork").error("%s", error, exc_info=trace)
+
+
+async def _wait(event: asyncio.Event, seconds: float | None) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

@@ -1,0 +1,91 @@
+// Small things that every page needs.
+
+/** Listens on the whole document, so that it also covers what is drawn later. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+let toastTimer;
+
+export function toast(message) {
+  const element = document.getElementById("toast");
+  element.textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => element.replaceChildren(), 3000 + 50 * message.length);
+}
+
+export async function copy(text, button) {
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(text);
+  } else {
+    // Browsers keep the clipboard API from plain HTTP on a home network.
+    const field = Object.assign(document.createElement("textarea"), { value: text });
+    button.after(field);
+    field.select();
+    document.execCommand("copy");
+    field.remove();
+    button.focus();
+  }
+  const label = button.querySelector("span");
+  label.dataset.was ??= label.textContent;
+  label.textContent = "Copied";
+  setTimeout(() => (label.textContent = label.dataset.was), 1500);
+}
+
+/** Makes `element` hold `html`, and leaves focus, typing, scrolling and open panels as they are. */
+export function patch(element, html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  patchChildren(element, template.content);
+}
+
+function patchChildren(current, wanted) {
+  const children = [...wanted.childNodes];
+  const keys = new Set(children.map(keyOf));
+  const spare = [];
+  for (const node of [...current.childNodes]) {
+    if (keys.has(keyOf(node))) spare.push(node);
+    else node.remove();
+  }
+  let place = current.firstChild;
+  for (const child of children) {
+    const found = spare.findIndex((node) => keyOf(node) === keyOf(child));
+    const node = found < 0 ? child : patchNode(spare.splice(found, 1)[0], child);
+    if (node === place) place = place.nextSibling;
+    else if (node.nodeType === Node.TEXT_NODE || found < 0) current.insertBefore(node, place);
+    else place = skipTo(node, place, spare);
+  }
+  for (const node of spare) node.remove();
+}
+
+// Moving an element would take its focus away, so what stands before it is moved instead.
+function skipTo(node, place, spare) {
+  while (place !== node) {
+    const next = place.nextSibling;
+    if (spare.includes(place)) node.parentNode.append(place);
+    place = next;
+  }
+  return node.nextSibling;
+}
+
+function keyOf(node) {
+  return `${node.nodeName}#${node.getAttribute?.("id") ?? ""}`;
+}
+
+function patchNode(node, wanted) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
+    return node;
+  }
+  for (const name of node.getAttributeNames()) {
+    if (name !== "open" && !wanted.hasAttribute(name)) node.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (name !== "open" && node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+  patchChildren(node, wanted);
+  return node;
+}

@@ -1,0 +1,115 @@
+// The GM's screen and the player's page. The server draws; this sends calls and patches the page.
+//
+//   data-call="POST /api/..."   on a button or form; its JSON is `data-body` plus the form's fields
+//   data-dialog="/dialogs/..."  opens a form
+//   data-download="/api/..."    saves a file as `data-name`
+//   data-then="..."             what follows a call that succeeded; see `sequels`
+import { copy, on, patch, toast } from "./dom.js";
+import { bodyOf } from "./forms.js";
+import { Refusal, request, watch } from "./link.js";
+
+const dialog = document.querySelector("dialog");
+// The next step is drawn within a double click, so the second click would otherwise land on it.
+const SETTLE = 400;
+let dialogPath, awaitedCard;
+
+watch(draw, (state) => {
+  document.body.dataset.connection = state;
+  if (state === "revoked" && !("busy" in document.body.dataset)) location.reload();
+});
+
+function draw(regions) {
+  const card = document.activeElement.closest("[data-card]")?.id;
+  for (const [id, html] of Object.entries(regions)) patch(document.getElementById(id), html);
+  // The button that was pressed may be gone; the keyboard then carries on from its card.
+  if (card && document.activeElement === document.body) {
+    document.getElementById(card)?.focus({ preventScroll: true });
+  }
+  showAwaitedCard();
+}
+
+function showAwaitedCard() {
+  const card = awaitedCard && document.getElementById(awaitedCard.id);
+  if (!card || card.dataset.step < awaitedCard.step) return;
+  awaitedCard = null;
+  const folded = card.closest("details");
+  if (folded) folded.open = true;
+  card.focus({ preventScroll: true });
+  card.scrollIntoView({ block: "nearest" });
+}
+
+const sequels = {
+  close: () => dialog.close(),
+  reopen: () => openDialog(dialogPath),
+  clear: (_, form) => form.reset(),
+  enter: (answer) => location.assign(`/t/${answer.token}`),
+  imported(answer) {
+    dialog.close();
+    toast(`Imported ${answer.names.join(", ") || "nothing"}.`);
+  },
+  attempt(answer) {
+    dialog.close();
+    awaitedCard = { id: `attempt-${answer.id}`, step: answer.step };
+    showAwaitedCard();
+  },
+};
+
+async function call(element) {
+  const { dataset } = document.body;
+  if ("busy" in dataset) return;
+  if (element.dataset.confirm && !confirm(element.dataset.confirm)) return;
+  dataset.busy = "";
+  const settled = new Promise((resolve) => setTimeout(resolve, SETTLE));
+  const [method, path] = element.dataset.call.split(" ");
+  await orSayWhy(async () => {
+    const response = await request(path, method, await bodyOf(element));
+    const answer = response.status === 204 ? null : await response.json();
+    await sequels[element.dataset.then]?.(answer, element);
+  });
+  await settled;
+  delete dataset.busy;
+}
+
+async function openDialog(path) {
+  dialog.innerHTML = await (await request(path)).text();
+  dialogPath = path;
+  showChosenRuleset();
+  if (!dialog.open) dialog.showModal();
+  else dialog.querySelector("[autofocus], button").focus();
+}
+
+async function orSayWhy(action) {
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (!dialog.open) return toast(error.message);
+    const notice = dialog.querySelector("[data-problem]");
+    notice.textContent = error.message;
+    notice.scrollIntoView({ block: "nearest" });
+  }
+}
+
+function showChosenRuleset() {
+  const chosen = dialog.querySelector("[name=ruleset]:checked")?.value;
+  for (const fields of dialog.querySelectorAll("[data-ruleset]")) {
+    fields.hidden = fields.disabled = fields.dataset.ruleset !== chosen;
+  }
+}
+
+on("click", "button[data-call]", call);
+on("submit", "form[data-call]", (form, event) => {
+  event.preventDefault();
+  call(form);
+});
+on("click", "[data-dialog]", (button) => orSayWhy(() => openDialog(button.dataset.dialog)));
+on("click", "[data-close]", () => dialog.close());
+on("click", "[data-copy]", (button) => copy(button.dataset.copy, button));
+on("change", "[name=ruleset]", showChosenRuleset);
+on("click", "[data-download]", ({ dataset }) =>
+  orSayWhy(async () => {
+    const href = URL.createObjectURL(await (await request(dataset.download)).blob());
+    Object.assign(document.createElement("a"), { href, download: dataset.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }),
+);
