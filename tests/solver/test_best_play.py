@@ -125,6 +125,7 @@ def test_advice_reuses_one_solve_even_after_the_goal_is_spoiled(monkeypatch, wit
     assert attempt.advice().chance > 0
     attempt.roll("partial success")
     attempt.choose("attention")
-    assert (attempt.advice().chance, attempt.advice().give_up) == (0, False)
+    plain = latchwork.odds(task, state=attempt.state, within=attempt.seconds_left)
+    assert attempt.advice().chance == plain.success
     attempt.finish()
     assert len(plans) == 1

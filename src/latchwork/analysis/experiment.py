@@ -51,10 +51,7 @@ class Experiment:
         self.goal = task_type.goal(goal)
         measures = (CHANCE, TIME, COST, *task_type.cost_weights)
         self.measure = match_name(measure, measures, f"a measure of {task_type.name}")
-        self.never = tuple(
-            match_name(name, task_type.action_ids, f"an action in {task_type.name}")
-            for name in ((never,) if isinstance(never, str) else never)
-        )
+        self.never = task_type.match_actions(never)
 
         settled: dict[str, tuple[Variable, Any]] = {}
         inherited = task.changed_values() if isinstance(task, Task) else {}

@@ -109,6 +109,11 @@ class Task(Declared, Generic[S], frozen=True, kw_only=True, dict=True):
         return goals.get(name) or goals[match_name(name, goals, f"a goal of {cls.name}")]
 
     @classmethod
+    def match_actions(cls, names: str | Iterable[str]) -> tuple[str, ...]:
+        given = (names,) if isinstance(names, str) else names
+        return tuple(match_name(name, cls.action_ids, f"an action in {cls.name}") for name in given)
+
+    @classmethod
     def cost_of(cls, consequences: Iterable[Consequence]) -> int:
         weights = cls.cost_weights
         return sum(weights.get(name, 0) * count for name, count in tallies(consequences).items())

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from latchwork.core.errors import OverBudget
 from latchwork.core.steps import State
-from latchwork.core.task import SUCCESS, AnyTask
+from latchwork.core.task import SUCCESS, AnyTask, Goal
 from latchwork.solver.budget import DEFAULT_BUDGET, Budget
 from latchwork.solver.plan import Advice, Plan
 from latchwork.solver.question import Question
@@ -32,21 +32,22 @@ class Advisor:
         if task == self._too_large:
             return None
         state = task.believed(state)
+        goal = task.goal(SUCCESS.id if spoiled else self._goal)
         plan, node = self._plan, None
-        if plan and plan.question.task == task:
-            question = plan.question
-            same_clock = (question.within is None) == (seconds_left is None)
-            if same_clock and question.goal == task.goal(SUCCESS.id if spoiled else self._goal):
-                node = plan.find(state, seconds_left, False)
-            elif same_clock and spoiled:
-                node = plan.find(state, seconds_left, True)
+        if plan and _serves(plan.question, task, goal, seconds_left):
+            node = plan.find(state, seconds_left, spoiled)
         if plan is None or node is None:
-            goal = SUCCESS.id if spoiled else self._goal
             try:
-                plan = Plan(Question(task, goal, seconds_left, state, self._never, self._budget))
+                plan = Plan(Question(task, goal.id, seconds_left, state, self._never, self._budget))
             except OverBudget:
                 # Asking again at every step would stall the table each time.
                 self._too_large = task
                 return None
             self._plan, node = plan, plan.graph.start
-        return plan.advice(node)
+        return plan.advice(node, spoiled)
+
+
+def _serves(question: Question, task: AnyTask, goal: Goal, seconds_left: int | None) -> bool:
+    """A plan for any goal also covers plain success, for after that goal is spoiled."""
+    same_clock = (question.within is None) == (seconds_left is None)
+    return question.task == task and same_clock and goal in (question.goal, SUCCESS)

@@ -28,7 +28,7 @@ class Prospect(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """`chance` is that of the goal from here. At a roll there are no `prospects`."""
+    """Chances are of the goal, or of plain success once that is spoiled."""
 
     chance: Fraction
     prospects: tuple[Prospect, ...]
@@ -55,11 +55,11 @@ class Plan:
         self.graph = graph
         self.game = Game(list(graph.totals), list(graph.edges), graph.components)
 
-        plain = self.chances
+        self._successes = self.chances
         if goal.forbids:
             wins = {node: 1 for node, end in graph.ends.items() if end.succeeded}
-            plain = maximise(self.game, wins, None, meter)
-        self._keep_best_chances(plain)
+            self._successes = maximise(self.game, wins, None, meter)
+        self._keep_best_chances()
 
         cost_of = cache(question.task.cost_of)
         end_costs = {node: -cost_of(end.consequences) for node, end in graph.ends.items()}
@@ -77,39 +77,43 @@ class Plan:
         node = self._nodes.get(self.question.task.simplified(state))
         if node is None:
             return None
-        node += self._spoiled_offset * spoiled
+        if spoiled and self.question.goal.forbids:
+            node += self._spoiled_offset
         if self._layers is None or seconds_left is None:
             return node
         return self._layers.get(seconds_left, {}).get(node)
 
-    def advice(self, node: int) -> Advice:
+    def advice(self, node: int, spoiled: bool = False) -> Advice:
+        chances = self._successes if spoiled else self.chances
         chosen = self.game.edges[node][:1]
         options = self.graph.edges[node] if type(self.graph.steps[node]) is Choice else []
         prospects = tuple(
-            self._prospect(edge, edge is chosen[0]) for edge in options if edge is not GIVE_UP_EDGE
+            self._prospect(edge, chances, edge is chosen[0])
+            for edge in options
+            if edge is not GIVE_UP_EDGE
         )
-        return Advice(self.chances.fraction(node), prospects, self.gives_up(node))
+        return Advice(chances.fraction(node), prospects, self.gives_up(node))
 
     def gives_up(self, node: int) -> bool:
         return any(edge[0] is GIVE_UP_EDGE[0] for edge in self.game.edges[node])
 
-    def _prospect(self, edge: Edge, best: bool) -> Prospect:
+    def _prospect(self, edge: Edge, chances: Values, best: bool) -> Prospect:
         action, target, move = edge
         seconds = _expense(self._times, target, _time_gain(move))
         cost = _expense(self._costs, target, self._cost_gain(move))
-        return Prospect(action, self.chances.fraction(target), seconds, cost, best)
+        return Prospect(action, chances.fraction(target), seconds, cost, best)
 
-    def _keep_best_chances(self, plain: Values) -> None:
-        """Out of reach of the goal, play for `plain` success; out of reach of that, give up."""
+    def _keep_best_chances(self) -> None:
+        """Out of reach of the goal, play for plain success; out of reach of that, give up."""
         totals, edges, _ = self.game
         for node, step in enumerate(self.graph.steps):
             if isinstance(step, End):
                 continue
-            if not plain.numerators[node]:
+            if not self._successes.numerators[node]:
                 if step.may_stop and node not in self.graph.twins:
                     totals[node], edges[node] = 0, [GIVE_UP_EDGE]
             elif not totals[node] and len(edges[node]) > 1:
-                values = self.chances if self.chances.numerators[node] else plain
+                values = self.chances if self.chances.numerators[node] else self._successes
                 edges[node] = best_edges(node, edges[node], values, None)
 
     def _keep_best(self, prizes: dict[int, int], gain: Gain) -> Values:

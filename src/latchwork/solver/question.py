@@ -8,7 +8,7 @@ from latchwork.core.durations import parse_duration
 from latchwork.core.errors import BadInput
 from latchwork.core.steps import End, State
 from latchwork.core.task import AnyTask, Task
-from latchwork.core.text import match_name, quoted
+from latchwork.core.text import quoted
 from latchwork.solver.budget import DEFAULT_BUDGET, Budget, Meter, collector_paused
 from latchwork.solver.deadline import Layers, unroll
 from latchwork.solver.estimate import require_room
@@ -47,10 +47,7 @@ class Question:
         if state is None:
             task.permit()
         self.state: State = task.start() if state is None else state
-        names = (never,) if isinstance(never, str) else never
-        self.never = tuple(
-            match_name(name, task.action_ids, f"an action in {task.name}") for name in names
-        )
+        self.never = task.match_actions(never)
         self.budget = budget
 
     def explore(self, meter: Meter) -> tuple[Graph, dict[State | End, int]]:
