@@ -10,7 +10,8 @@ from latchwork.charts import style
 from latchwork.core.durations import ROUND, format_duration
 from latchwork.solver.odds import Odds
 from latchwork.wording.numbers import percent
-from latchwork.wording.odds import CURVE_CAPTION, conditions_text, options_text, verdict
+from latchwork.wording.odds import CURVE_CAPTION, conditions_text, verdict
+from latchwork.wording.options import options_text
 
 # The long, flat tail of a curve would squeeze all that matters into the left edge.
 _SHARE_SHOWN = 0.99

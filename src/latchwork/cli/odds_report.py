@@ -13,16 +13,16 @@ from latchwork.core.durations import format_duration
 from latchwork.core.errors import OverBudget
 from latchwork.solver.curve import TimeCurve
 from latchwork.solver.odds import Odds
-from latchwork.wording.house import changes_text, differences, value_text
+from latchwork.wording.house import changes_text, differences
 from latchwork.wording.numbers import average, percent, tally_name
 from latchwork.wording.odds import (
     CURVE_CAPTION,
     conditions_text,
     ending_text,
     opening_text,
-    options_text,
     verdict,
 )
+from latchwork.wording.options import options_text, written_text
 
 _SMALLEST_DRAWN = 1e-12
 _NOTHING = "–"
@@ -103,7 +103,7 @@ def _show_table(
 
 def _show_differences(screen: Screen, columns: Sequence[_Column]) -> None:
     changes = differences(*(column.odds.task.rules for column in columns))
-    rows = [(key, value_text(before), value_text(after)) for key, before, after in changes]
+    rows = [(key, written_text(before), written_text(after)) for key, before, after in changes]
     screen.say()
     if rows:
         _show_table(screen, "House rule", columns, rows)

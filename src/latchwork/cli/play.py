@@ -49,7 +49,8 @@ def command(
     from latchwork.cli.story import scene_json
     from latchwork.play.attempt import Attempt
     from latchwork.wording.house import changes_text
-    from latchwork.wording.odds import conditions_text, options_text
+    from latchwork.wording.odds import conditions_text
+    from latchwork.wording.options import options_text
 
     screen, viewer = Screen(stderr=as_json), Viewer(player, reveal_dc)
     number = None if seed is None else _SEED.read("seed", seed)

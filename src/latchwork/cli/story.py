@@ -149,6 +149,6 @@ def _added_up(consequences: Iterable[Consequence]) -> list[str]:
         last, amount = items[-1], sum(tallies(items).values())
         if isinstance(last, Spent):
             sentences.append(Spent(last.resource, amount).text)
-        else:
+        elif not last.goes_without_saying:
             sentences.append(last.text + (f" (×{amount})" if amount > 1 else ""))
     return sentences

@@ -31,6 +31,11 @@ class Consequence(Struct, frozen=True, tag_field="type"):
         """What this counts as, and how many of it."""
         return None
 
+    @property
+    def goes_without_saying(self) -> bool:
+        """Whether its sentence would only repeat the ending's."""
+        return False
+
 
 class Harm(Consequence, frozen=True):
     """A consequence that counts as one mishap."""
@@ -141,6 +146,10 @@ class Disabled(Consequence, frozen=True, tag="disabled"):
     @property
     def text(self) -> str:
         return "The device is out of action" + _trace(self.traceless)
+
+    @property
+    def goes_without_saying(self) -> bool:
+        return not self.traceless
 
 
 class Rigged(Consequence, frozen=True, tag="rigged"):

@@ -37,9 +37,10 @@ def entry_lines(entry: Entry) -> list[Line]:
 
 def ending_lines(end: End) -> list[Line]:
     secret = end.believed is not None
+    news = [item for item in end.consequences if not item.goes_without_saying]
     return [
         Line("success" if end.succeeded else "failure", end.text, end.rule, secret),
-        *(Line("consequence", item.text, secret=secret) for item in end.consequences),
+        *(Line("consequence", item.text, secret=secret) for item in news),
     ]
 
 

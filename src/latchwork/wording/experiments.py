@@ -9,6 +9,7 @@ from latchwork.core.kinds import Duration, Ratio
 from latchwork.core.task import SUCCESS, Goal
 from latchwork.wording.numbers import average, exact_json, percent, tally_name
 from latchwork.wording.odds import conditions_text
+from latchwork.wording.options import house_rules_text, name_in_words, values_text, written_text
 
 SYMBOLS: dict[Mark, str] = {"forbidden": "×", "invalid": "!", "over-budget": "?"}
 MARK_NAMES: dict[Mark, str] = {
@@ -17,15 +18,12 @@ MARK_NAMES: dict[Mark, str] = {
     "over-budget": "Over the work budget",
 }
 
-_INITIALS = {"dc", "hp", "cr", "dex", "edu"}
-_MOST_HOUSE_RULES_NAMED = 6
-
 
 def variable_name(variable: Variable) -> str:
     """As it stands in a sentence: `spare picks`, `flat DC`."""
     if variable.source == "deadline":
         return "deadline"
-    return _in_words(variable.name)
+    return name_in_words(variable.name.removeprefix(RULE_PREFIX))
 
 
 def capitalised(text: str) -> str:
@@ -33,7 +31,7 @@ def capitalised(text: str) -> str:
 
 
 def value_text(variable: Variable, value: Any) -> str:
-    return _plain(variable.kind.write(value))
+    return written_text(variable.kind.write(value))
 
 
 def value_json(variable: Variable, value: Any) -> Any:
@@ -74,17 +72,13 @@ def cell_json(cell: Cell, exact: bool = True) -> dict[str, Any]:
 
 def setting_text(experiment: Experiment) -> str:
     """All that stays fixed: `thievery pick-lock: ranks 2, level 8; within 30 s`."""
-    rules = experiment.house_rules
-    many = len(rules) > _MOST_HOUSE_RULES_NAMED
     parts = [
-        _values_text(experiment.options),
+        values_text(experiment.options),
         ""
         if experiment.measure == CHANCE or experiment.goal == SUCCESS
         else f"goal {experiment.goal.id}",
         conditions_text(experiment.within, experiment.never),
-        f"{len(rules)} house rules changed"
-        if many
-        else rules and f"house rules: {_values_text(rules)}",
+        house_rules_text(experiment.house_rules),
     ]
     details = "; ".join(part for part in parts if part)
     return f"{experiment.task_type.name}: {details}" if details else experiment.task_type.name
@@ -104,22 +98,3 @@ def setting_json(experiment: Experiment) -> dict[str, Any]:
 def _is_stock(experiment: Experiment) -> bool:
     """A tally of something spent has the name of the option that holds the stock."""
     return experiment.measure in experiment.task_type.options()
-
-
-def _values_text(values: dict[str, Any]) -> str:
-    return ", ".join(
-        _in_words(name) + ("" if value is True else f" {_plain(value)}")
-        for name, value in values.items()
-    )
-
-
-def _plain(written: object) -> str:
-    return {True: "on", False: "off"}[written] if isinstance(written, bool) else str(written)
-
-
-def _in_words(name: str) -> str:
-    words = name.removeprefix(RULE_PREFIX).replace(".", "_").split("_")
-    return " ".join(
-        f"[{word}]" if word.isdecimal() else word.upper() if word in _INITIALS else tally_name(word)
-        for word in words
-    ).replace(" [", "[")

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from latchwork.core.options import Settings
 from latchwork.core.task import AnyTask
 from latchwork.rules.registry import find_ruleset, ruleset_of
-
-_MOST_NAMED = 4
+from latchwork.wording.options import house_rules_text
 
 
 class Difference(NamedTuple):
@@ -28,16 +27,7 @@ def differences(before: Settings, after: Settings) -> Iterator[Difference]:
             yield Difference(name, option.write(old), option.write(new))
 
 
-def value_text(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def changes_text(task: AnyTask) -> str:
-    """Such as `house rules: dice 2d6`; empty under the default rules."""
-    changes = list(differences(find_ruleset(ruleset_of(task)).settings, task.rules))
-    if len(changes) > _MOST_NAMED:
-        return f"{len(changes)} house rules"
-    named = ", ".join(f"{change.key} {value_text(change.after)}" for change in changes)
-    return named and f"house rules: {named}"
+    """The task's house rules that are not the defaults."""
+    changes = differences(find_ruleset(ruleset_of(task)).settings, task.rules)
+    return house_rules_text({change.key: change.after for change in changes})

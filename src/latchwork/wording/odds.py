@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 from latchwork.core.durations import format_duration
 from latchwork.core.errors import OverBudget
 from latchwork.core.steps import GIVE_UP
-from latchwork.core.task import AnyTask
 from latchwork.core.text import listed
 from latchwork.solver.odds import Odds
 from latchwork.wording.numbers import exact_json
@@ -15,15 +14,6 @@ if TYPE_CHECKING:
     from latchwork.solver.plan import Advice
 
 CURVE_CAPTION = "Chance that best play has met the goal by each time"
-
-
-def options_text(task: AnyTask, leave_out: tuple[str, ...] = ()) -> str:
-    """The options that are not at their defaults, such as `bonus 7, level 6, complex`."""
-    return ", ".join(
-        name.replace("_", " ") + ("" if value is True else f" {value}")
-        for name, value in task.changed_values().items()
-        if name not in leave_out
-    )
 
 
 def conditions_text(within: int | None, never: tuple[str, ...] = ()) -> str:

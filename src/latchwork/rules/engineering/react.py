@@ -43,7 +43,8 @@ class EngineeringReact(Memoryless, frozen=True, kw_only=True):
         }
         tiers = (_FAILURE.tier, SUCCESS.tier, _GREAT_SUCCESS.tier)
         check = self.check("roll", self.dc, self._grade, tiers, extra=extra)
-        return Roll(check, lambda result: Move(self._ending(result)), True)
+        # The trap strikes whatever the character does, so there is no walking away from this roll.
+        return Roll(check, lambda result: Move(self._ending(result)))
 
     def _grade(self, _: int, total: int) -> Result:
         if total < self.dc:

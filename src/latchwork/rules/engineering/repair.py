@@ -1,7 +1,7 @@
 """Repairing an item, try by try, up to its full Hit Points."""
 
 from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Annotated, ClassVar
 
 from latchwork.core.checks import Check, Result, amount_roll
@@ -127,7 +127,7 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
     def _restore(self) -> Callable[[int, int | None, tuple[Spent, ...]], Move]:
         # Some twenty rolls from twenty states all arrive at the same Hit Points.
         seconds = self._seconds
-        return cache(
+        return lru_cache(1024)(
             lambda hp, upbs, paid: Move(Work(hp, upbs), seconds, _RESTORED, (*paid, HitPoints(hp)))
         )
 

@@ -1,0 +1,43 @@
+"""Options and house rules, as they stand in a sentence."""
+
+from collections.abc import Mapping
+
+from latchwork.core.task import AnyTask
+from latchwork.wording.numbers import tally_name
+
+_INITIALS = {"dc", "hp", "cr", "dex", "edu"}
+_MOST_HOUSE_RULES_NAMED = 6
+
+
+def name_in_words(name: str) -> str:
+    """`spare picks`, `flat DC`, `thresholds[2]`."""
+    return " ".join(
+        f"[{word}]" if word.isdecimal() else word.upper() if word in _INITIALS else tally_name(word)
+        for word in name.replace(".", "_").split("_")
+    ).replace(" [", "[")
+
+
+def written_text(value: object) -> str:
+    """A value as TOML holds it, but for the quotes."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(written_text, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def values_text(values: Mapping[str, object]) -> str:
+    return ", ".join(
+        name_in_words(name) + ("" if value is True else f" {written_text(value)}")
+        for name, value in values.items()
+    )
+
+
+def options_text(task: AnyTask) -> str:
+    """The options that are not at their defaults, such as `bonus 7, DC 20, complex`."""
+    return values_text(task.changed_values())
+
+
+def house_rules_text(changed: Mapping[str, object]) -> str:
+    """Such as `house rules: dice 2d6`; empty if nothing is changed."""
+    if len(changed) > _MOST_HOUSE_RULES_NAMED:
+        return f"{len(changed)} house rules changed"
+    return f"house rules: {values_text(changed)}" if changed else ""
