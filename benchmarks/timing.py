@@ -27,8 +27,8 @@ def timed(runner, **limits):
     return race(runner, **{"seconds": 0.5, **limits})[0][0]
 
 
-def output_of(*command):
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+def output_of(*command, typed=""):
+    return subprocess.run(command, input=typed, check=True, capture_output=True, text=True).stdout
 
 
 def flags(options):

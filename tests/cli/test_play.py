@@ -226,7 +226,7 @@ class TestAskingForTheTask:
         assert "level must be a whole number from 0 to 25, not 'six'." in shown
         again = re.search(r"Next time: latchwork play (.*)\n\n", shown)
         assert play(again[1]) == shown[again.end() :]
-        assert "bonus 9, ranks 2, level 6, DC 21, complex, strain 2 · within 5 min" in shown
+        assert "bonus 9, ranks 2, level 6, DC 21, complex, Strain 2 · within 5 min" in shown
 
     def test_enter_alone_reaches_a_game(self, play):
         assert "Success points ○○○○" in play("", *[""] * 5)
