@@ -58,7 +58,6 @@ class Table:
         self._screens = Screens(campaign.fields("device"))
         self._channels: dict[str, _Channel] = {}
         self._revision: int | None = None
-        self._changed = False
         self._redraw, self._readvise, self._resurvey = (asyncio.Event() for _ in range(3))
         self._chores: list[asyncio.Task[None]] = []
 
@@ -74,7 +73,6 @@ class Table:
         return self._screens.draw(view, {}, {})
 
     def notice_change(self) -> None:
-        self._changed = True
         self._redraw.set()
 
     async def watch(self, token: str, seat: Seat) -> AsyncGenerator[Picture | None]:
@@ -119,20 +117,19 @@ class Table:
     async def _refresh(self) -> None:
         if not self._channels:
             return
-        changed, self._changed = self._changed, False
         channels = dict(self._channels)
         before = [channel.picture for channel in channels.values()]
-        if await asyncio.to_thread(self._read_and_draw, channels, changed):
+        if await asyncio.to_thread(self._read_and_draw, channels):
             self._readvise.set()
             self._resurvey.set()
         for channel, picture in zip(channels.values(), before, strict=True):
             if channel.closed or channel.picture != picture:
                 channel.wake()
 
-    def _read_and_draw(self, channels: dict[str, _Channel], changed: bool) -> bool:
+    def _read_and_draw(self, channels: dict[str, _Channel]) -> bool:
         """Whether any view was read afresh."""
         revision = self.campaign.revision()
-        changed |= revision != self._revision
+        changed = revision != self._revision
         unread = {t: c for t, c in channels.items() if changed or c.view is None}
         for token, channel in unread.items():
             if seat := self.campaign.seat_for(token):
@@ -164,7 +161,8 @@ class Table:
 
     async def _survey(self) -> None:
         channels = list(self._channels.values())
-        sitters = [channel.seat.character for channel in channels]
+        # The GM comes last, so that no hidden device can use up the time for a player's odds.
+        sitters = sorted((each.seat.character for each in channels), key=lambda id: id is None)
         found = await self._workers.survey.run(partial(survey, self.campaign.path, sitters))
         for channel in channels:
             channel.chances = found[channel.seat.character]

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from litestar import Router, get
+from litestar.exceptions import NotFoundException
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
@@ -16,6 +17,11 @@ from latchwork.web.routes.context import AnyRequest
 
 _LINK = SecurityScheme("http", "The last part of a GM's or player's link.", scheme="bearer")
 
+
+def _shut(*_: object) -> None:
+    raise NotFoundException
+
+
 OPENAPI = OpenAPIConfig(
     title="Latchwork",
     version=version("latchwork"),
@@ -23,9 +29,9 @@ OPENAPI = OpenAPIConfig(
     components=Components(security_schemes={"link": _LINK}),
     use_handler_docstrings=True,
     operation_id_creator=lambda handler, *_: handler.handler_name,
-    # The usual pages load their scripts from the internet.
+    # Litestar's own pages need the internet, and its own copy of the document lacks the additions.
     render_plugins=[JsonRenderPlugin()],
-    openapi_router=Router("/schema", route_handlers=[], include_in_schema=False),
+    openapi_router=Router("/schema", route_handlers=[], guards=[_shut], include_in_schema=False),
 )
 
 

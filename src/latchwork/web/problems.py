@@ -66,6 +66,8 @@ def _problem(error: Exception) -> tuple[int, Problem]:
     for kind, status, code in _REFUSALS:
         if isinstance(error, kind):
             return status, Problem(code, str(error))
+    if isinstance(error, RecursionError):
+        return 400, Problem("bad-input", "The request is nested too deeply; see /openapi.json.")
     if isinstance(error, HTTPException) and error.status_code < 500:
         known = _HTTP_REFUSALS.get(error.status_code)
         return error.status_code, known or Problem("bad-input", _what_is_malformed(error))

@@ -14,6 +14,7 @@ from latchwork.solver.odds import odds
 from latchwork.wording.odds import odds_json
 from latchwork.wording.sweep import sweep_json
 
+_BUDGETS_A_SWEEP = 4
 _NEARLY = 1e-9
 
 
@@ -134,7 +135,7 @@ def _sweep(encoded: bytes, budget: Budget) -> SweepAnswer:
         within=asked.within,
         never=asked.never,
         budget=budget,
-        total_units=budget.units,
+        total_units=_BUDGETS_A_SWEEP * budget.units,
     )
     return msgspec.convert(sweep_json(result, exact=False), SweepAnswer)
 

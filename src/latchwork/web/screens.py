@@ -51,7 +51,7 @@ class Screens:
             for target in sorted(view.targets, key=lambda target: target.noun != "device")
         )
         return {
-            "clock": self._clock(view.clock, view.deadline, gm=True),
+            "clock": self._clock(view.clock, view.deadline),
             "party": "".join(
                 self._part("character", person=person, gm=True, sprung=sprung)
                 for person in view.characters
@@ -73,7 +73,7 @@ class Screens:
         )
         news = [entry for entry in view.journal[:1] if entry.attempt not in own]
         return {
-            "clock": self._clock(clock, view.deadline, gm=False),
+            "clock": self._clock(clock, view.deadline),
             "party": self._part("character", person=view.character, gm=False),
             "work": "".join(
                 self._attempt(attempt, view, advices, folded=place > 0)
@@ -83,8 +83,8 @@ class Screens:
             "targets": "".join(targets),
         }
 
-    def _clock(self, clock: int, deadline: int | None, gm: bool) -> str:
-        return self._part("clock", clock=clock, left=_left(deadline, clock), gm=gm)
+    def _clock(self, clock: int, deadline: int | None) -> str:
+        return self._part("clock", clock=clock, left=_left(deadline, clock))
 
     def _attempt(
         self, attempt: AttemptView, view: GmView | PlayerView, advices: Advices, folded: bool

@@ -25,14 +25,21 @@ class Shelf:
         for path in sorted(folder.glob("*.db")):
             try:
                 if path.resolve() != first.path.resolve():
-                    self._serve(Campaign.open(path))
+                    self.add(Campaign.open(path))
             except FileTrouble as trouble:
                 logging.getLogger("latchwork").warning("%s", trouble)
 
     def find(self, token: str) -> tuple[Table, Seat] | None:
+        """One campaign's trouble does not shut the players of another out."""
+        trouble = None
         for table in self.tables:
-            if seat := table.campaign.seat_for(token):
-                return table, seat
+            try:
+                if seat := table.campaign.seat_for(token):
+                    return table, seat
+            except FileTrouble as error:
+                trouble = error
+        if trouble:
+            raise trouble
         return None
 
     def create(self, title: str, ruleset: str, house_rules: HouseRules, example: bool) -> Campaign:
@@ -40,7 +47,7 @@ class Shelf:
         # The number also keeps a name such as `con` from meaning a device on Windows.
         names = (_made(self.folder) / f"{stem}-{number}.db" for number in count(1))
         path = next(path for path in names if not path.exists())
-        return self._serve(
+        return self.add(
             Campaign.create(
                 path, ruleset, title=title or None, house_rules=house_rules, example=example
             )
@@ -55,7 +62,7 @@ class Shelf:
         for table in self.tables:
             table.campaign.close()
 
-    def _serve(self, campaign: Campaign) -> Campaign:
+    def add(self, campaign: Campaign) -> Campaign:
         self.tables.append(Table(campaign, self.workers))
         return campaign
 

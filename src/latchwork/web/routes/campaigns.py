@@ -3,9 +3,9 @@
 from ipaddress import ip_address
 from typing import Annotated, Any
 
-from litestar import MediaType, Router, get, patch, post
+from litestar import MediaType, Router, get, patch, post, put
 from litestar.di import NamedDependency
-from litestar.params import SkipValidation
+from litestar.params import JSONBody, SkipValidation
 from msgspec import Meta, Struct
 
 from latchwork.campaign import LARGEST_SCENE, Campaign
@@ -45,9 +45,12 @@ class Imported(Struct):
     names: list[str]
 
 
-class CampaignChange(Struct, forbid_unknown_fields=True):
-    title: str | None = None
-    house_rules: Rules | None = None
+class Renaming(Struct, forbid_unknown_fields=True):
+    title: str
+
+
+class RulesChange(Struct, forbid_unknown_fields=True):
+    house_rules: Rules
 
 
 class NewCampaign(Struct, forbid_unknown_fields=True):
@@ -71,7 +74,7 @@ def list_links(visit: Visitor, address: Here) -> list[Link]:
 
 
 @post("/links/renew", status_code=200)
-async def renew_link(visit: Visitor, data: Renewal, address: Here) -> Link:
+async def renew_link(visit: Visitor, data: JSONBody[Renewal], address: Here) -> Link:
     """Revoke a link and make a new one. Whoever holds the old one is cut off at once."""
 
     def renew() -> Link:
@@ -89,7 +92,7 @@ def export_scene(visit: Visitor) -> str:
 
 
 @post("/scene", status_code=200, request_max_body_size=_ESCAPED * LARGEST_SCENE)
-async def import_scene(visit: Visitor, data: Scene) -> Imported:
+async def import_scene(visit: Visitor, data: JSONBody[Scene]) -> Imported:
     """Import a party or scene, whole or not at all."""
     records = await visit.table.change(visit.campaign.import_toml, data.toml, replace=data.replace)
     return Imported([record.name for record in records])
@@ -101,15 +104,17 @@ def export_house_rules(visit: Visitor) -> str:
     return visit.campaign.house_rules_toml()
 
 
-@patch("/campaign", status_code=204, request_max_body_size=_ESCAPED * LARGEST_FILE)
-async def change_campaign(visit: Visitor, data: CampaignChange) -> None:
-    """Rename the campaign, or replace its house rules."""
-    campaign = visit.campaign
-    if data.house_rules is not None:
-        rules = _house_rules(data.house_rules, campaign.ruleset)
-        await visit.table.change(campaign.set_house_rules, rules)
-    if data.title is not None:
-        await visit.table.change(campaign.rename, data.title)
+@put("/house-rules", status_code=204, request_max_body_size=_ESCAPED * LARGEST_FILE)
+async def set_house_rules(visit: Visitor, data: JSONBody[RulesChange]) -> None:
+    """Replace the house rules. Whatever is left out goes back to its default."""
+    rules = _house_rules(data.house_rules, visit.campaign.ruleset)
+    await visit.table.change(visit.campaign.set_house_rules, rules)
+
+
+@patch("/campaign", status_code=204)
+async def rename_campaign(visit: Visitor, data: JSONBody[Renaming]) -> None:
+    """Give the campaign another title."""
+    await visit.table.change(visit.campaign.rename, data.title)
 
 
 @get("/campaigns", sync_to_thread=True)
@@ -121,7 +126,7 @@ def list_campaigns(request: AnyRequest, shelf: NamedDependency[Shelf]) -> list[S
 
 
 @post("/campaigns", sync_to_thread=True, request_max_body_size=_ESCAPED * LARGEST_FILE)
-def create_campaign(data: NewCampaign, shelf: NamedDependency[Shelf]) -> Shelved:
+def create_campaign(data: JSONBody[NewCampaign], shelf: NamedDependency[Shelf]) -> Shelved:
     """Make a new campaign, and serve it beside this one."""
     rules = _house_rules(data.house_rules, data.ruleset)
     return shelved(shelf.create(data.title.strip(), data.ruleset, rules, data.example))
@@ -156,7 +161,7 @@ api = Router(
     "/api",
     route_handlers=[
         *(list_links, renew_link, export_scene, import_scene, export_house_rules),
-        *(change_campaign, list_campaigns, create_campaign),
+        *(set_house_rules, rename_campaign, list_campaigns, create_campaign),
     ],
     guards=[gm_only],
     tags=["GM: the campaign"],

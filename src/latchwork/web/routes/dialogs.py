@@ -80,7 +80,9 @@ def invite_dialog(visit: Visitor, address: Here) -> Response[str]:
         for link in players
     ]
     invites = list(zip(players, codes, strict=True))
-    return page("dialogs/invite.html", invites=invites, origins=address.for_phones())
+    return page(
+        "dialogs/invite.html", invites=invites, origins=address.for_phones(), lan=address.lan
+    )
 
 
 @get("/campaign", sync_to_thread=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from litestar import MediaType, Response, Router, get, post
 from litestar.di import NamedDependency
-from litestar.params import FromQuery
+from litestar.params import FromQuery, JSONBody
 from msgspec import Meta, Struct
 
 from latchwork.core.errors import LatchworkError
@@ -56,7 +56,7 @@ def list_tasks() -> list[TaskInfo]:
 
 @post("/odds", status_code=200)
 async def ask_odds(
-    data: OddsQuestion, request: AnyRequest, workers: NamedDependency[Workers]
+    data: JSONBody[OddsQuestion], request: AnyRequest, workers: NamedDependency[Workers]
 ) -> OddsAnswer:
     """The exact odds of a task under best play."""
     return await unless_client_leaves(request, workers.lab.run(partial(answer_odds, data)))
@@ -64,9 +64,9 @@ async def ask_odds(
 
 @post("/sweep", status_code=200)
 async def ask_sweep(
-    data: SweepQuestion, request: AnyRequest, workers: NamedDependency[Workers]
+    data: JSONBody[SweepQuestion], request: AnyRequest, workers: NamedDependency[Workers]
 ) -> SweepAnswer:
-    """A figure at every value of one or two options. The grid shares one question's budget."""
+    """A figure at every value of one or two options."""
     return await unless_client_leaves(request, workers.lab.run(partial(answer_sweep, data)))
 
 

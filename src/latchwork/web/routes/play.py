@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from litestar import Router, get, patch, post
 from litestar.di import NamedDependency
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from litestar.response import Stream
 from msgspec import Meta, Struct
 
@@ -94,7 +94,7 @@ async def list_chances(
 
 
 @post("/attempts", status_code=200)
-async def start_attempt(visit: Visitor, data: Start) -> AttemptView:
+async def start_attempt(visit: Visitor, data: JSONBody[Start]) -> AttemptView:
     """Begin an attempt, or resume the one that is open. Nothing is rolled yet."""
     return await visit.table.change(
         visit.seat.start, data.task, data.target, data.options, data.character
@@ -108,7 +108,9 @@ def show_attempt(visit: Visitor, attempt: FromPath[str]) -> AttemptView:
 
 
 @patch("/attempts/{attempt:str}")
-async def adjust_attempt(visit: Visitor, attempt: FromPath[str], data: Adjustment) -> AttemptView:
+async def adjust_attempt(
+    visit: Visitor, attempt: FromPath[str], data: JSONBody[Adjustment]
+) -> AttemptView:
     """Change options between rolls, such as the GM's `modifier`."""
     return await visit.table.change(visit.seat.adjust, attempt, data.options)
 
@@ -123,26 +125,29 @@ async def ask_advice(
 
 
 @post("/attempts/{attempt:str}/roll", status_code=200)
-async def roll(visit: Visitor, attempt: FromPath[str], data: Throw) -> Outcome:
+async def roll(visit: Visitor, attempt: FromPath[str], data: JSONBody[Throw]) -> Outcome:
     """Make the pending roll."""
     return await visit.table.change(visit.seat.roll, attempt, data.step, data.dice)
 
 
 @post("/attempts/{attempt:str}/choose", status_code=200)
-async def choose(visit: Visitor, attempt: FromPath[str], data: Pick) -> Outcome:
+async def choose(visit: Visitor, attempt: FromPath[str], data: JSONBody[Pick]) -> Outcome:
     """Settle the pending choice."""
     return await visit.table.change(visit.seat.choose, attempt, data.step, data.action)
 
 
 @post("/attempts/{attempt:str}/give-up", status_code=200)
-async def give_up(visit: Visitor, attempt: FromPath[str], data: AtStep) -> Outcome:
+async def give_up(visit: Visitor, attempt: FromPath[str], data: JSONBody[AtStep]) -> Outcome:
     """Stop before a new check. Progress is kept."""
     return await visit.table.change(visit.seat.give_up, attempt, data.step)
 
 
 @post("/attempts/{attempt:str}/play-out", status_code=200)
 async def play_out(
-    visit: Visitor, attempt: FromPath[str], data: AtStep, workers: NamedDependency[Workers]
+    visit: Visitor,
+    attempt: FromPath[str],
+    data: JSONBody[AtStep],
+    workers: NamedDependency[Workers],
 ) -> Outcome:
     """Play to the end: the best choices if the party knows the DC, and the usual ones if not."""
     job = partial(figures.play_out, visit.campaign.path, visit.seat.character, attempt, data.step)

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from litestar import Router, delete, get, patch, post, put
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 
 from latchwork.campaign import KINDS, AttemptView, Outcome, Record
@@ -66,13 +66,15 @@ def list_records(visit: Visitor) -> list[StoredRecord]:
 
 
 @post("/records")
-async def add_record(visit: Visitor, data: NewRecord) -> StoredRecord:
+async def add_record(visit: Visitor, data: JSONBody[NewRecord]) -> StoredRecord:
     """Add a character, NPC, device or item."""
     return _stored(await visit.table.change(visit.campaign.add, data.kind, data.values))
 
 
 @patch("/records/{record:str}")
-async def change_record(visit: Visitor, record: FromPath[str], data: RecordChange) -> StoredRecord:
+async def change_record(
+    visit: Visitor, record: FromPath[str], data: JSONBody[RecordChange]
+) -> StoredRecord:
     """Change the given values alone. `shown` and `dc_shown` reveal a target and its DC."""
     return _stored(await visit.table.change(visit.campaign.change, record, data.values))
 
@@ -96,37 +98,37 @@ async def mark_main_activity(visit: Visitor, character: FromPath[str]) -> None:
 
 
 @post("/characters/{character:str}/forget", status_code=204)
-async def forget(visit: Visitor, character: FromPath[str], data: Forgetting) -> None:
+async def forget(visit: Visitor, character: FromPath[str], data: JSONBody[Forgetting]) -> None:
     """Wipe a character's progress and lockout on one target."""
     await visit.table.change(visit.campaign.forget, character, data.target)
 
 
 @post("/attempts/{attempt:str}/undo", status_code=200)
-async def undo(visit: Visitor, attempt: FromPath[str], data: AtStep) -> AttemptView:
+async def undo(visit: Visitor, attempt: FromPath[str], data: JSONBody[AtStep]) -> AttemptView:
     """Take back the attempt's last step, with its consequences."""
     return await visit.table.change(visit.campaign.undo, attempt, data.step)
 
 
 @post("/attempts/{attempt:str}/override", status_code=200)
-async def override(visit: Visitor, attempt: FromPath[str], data: Override) -> Outcome:
+async def override(visit: Visitor, attempt: FromPath[str], data: JSONBody[Override]) -> Outcome:
     """Replace the result of the attempt's last roll."""
     return await visit.table.change(visit.campaign.override, attempt, data.step, data.result)
 
 
 @post("/clock", status_code=204)
-async def advance_clock(visit: Visitor, data: Advance) -> None:
+async def advance_clock(visit: Visitor, data: JSONBody[Advance]) -> None:
     """Let game time pass."""
     await visit.table.change(visit.campaign.advance, data.advance)
 
 
 @put("/deadline", status_code=204)
-async def set_deadline(visit: Visitor, data: Deadline) -> None:
+async def set_deadline(visit: Visitor, data: JSONBody[Deadline]) -> None:
     """Set or lift a deadline."""
     await visit.table.change(visit.campaign.set_deadline, data.within, data.target)
 
 
 @post("/notes", status_code=204)
-async def add_note(visit: Visitor, data: Note) -> None:
+async def add_note(visit: Visitor, data: JSONBody[Note]) -> None:
     """Write in the journal."""
     await visit.table.change(visit.campaign.note, data.text, data.secret)
 

@@ -73,7 +73,8 @@ on("input", "#question :is(input, select, textarea), [form=question]", (field) =
 
 on("change", "[name=task]", (field) => {
   const rules = form.elements.rules.value;
-  location.search = new URLSearchParams({ task: field.value, ...(rules && { rules }) });
+  // The fragment gives the list its focus back, for whoever moves through it by keyboard.
+  location.assign(`?${new URLSearchParams({ task: field.value, ...(rules && { rules }) })}#task`);
 });
 
 on("click", "[data-at]", (cell) => {

@@ -12,7 +12,9 @@ const LONGEST_SILENCE = 35_000;
 export class Refusal extends Error {}
 
 export async function request(path, method = "GET", body = undefined) {
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const signal = AbortSignal.timeout(LONGEST_SILENCE);
+  const sent = fetch(path, { method, headers, signal, body: JSON.stringify(body) });
+  const response = await sent.catch(() => {
     throw new Refusal("The table cannot be reached; check that it is running, and your Wi-Fi.");
   });
   if (!response.ok) throw new Refusal((await response.json()).message);

@@ -1,0 +1,96 @@
+from contextlib import ExitStack
+from itertools import count
+
+import pytest
+from playwright.sync_api import expect
+
+from latchwork.campaign import Campaign
+from tests.support import ScriptedDice
+from tests.web.support import DESKTOP, PHONE, Client, chromium, serving
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server holds every test's campaign, since its workers are slow to start."""
+    folder = tmp_path_factory.mktemp("campaigns")
+    with serving(Campaign.create(folder / "first.db"), folder) as running:
+        yield running
+
+
+@pytest.fixture
+def client(server):
+    with ExitStack() as stack:
+        yield lambda token=None: stack.enter_context(Client(server.origin, token))
+
+
+@pytest.fixture
+def stranger(client):
+    return client()
+
+
+class Party:
+    """A campaign on the server, with a client for its GM and for each of its two players."""
+
+    def __init__(self, campaign, dice, client):
+        self.campaign, self.dice = campaign, dice
+        self.gm = client(campaign.token())
+        self.one, self.two = (client(campaign.token(c.id)) for c in campaign.records("character"))
+
+    def will_roll(self, *faces):
+        self.dice.faces.extend(faces)
+
+
+@pytest.fixture
+def party(server, client, tmp_path):
+    """Serves a ruleset's example heist, or the campaign at `path`."""
+    numbers = count()
+
+    def make(ruleset="points", path=None):
+        if path is None:
+            path = tmp_path / f"{next(numbers)}.db"
+            Campaign.create(path, ruleset, example=True).close()
+        dice = ScriptedDice()
+        return Party(server.shelf.add(Campaign.open(path, dice=dice)), dice, client)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def browser():
+    expect.set_options(timeout=20_000)
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if its script throws, or it asks another host for anything."""
+    contexts, faults = [], []
+
+    def open_page(client, path=None, phone=False):
+        origin = str(client.base_url)
+        contexts.append(browser.new_context(**PHONE if phone else DESKTOP, reduced_motion="reduce"))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: origin in sent.url or faults.append(sent.url))
+        page.on("dialog", lambda question: question.accept())
+        page.goto(origin + (path or f"/t/{client.token}"))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def seats(party, visit):
+    """A party, with the GM's screen and the two players' phones."""
+
+    def sit(ruleset):
+        table = party(ruleset)
+        return table, visit(table.gm), visit(table.one, phone=True), visit(table.two, phone=True)
+
+    return sit

@@ -1,0 +1,159 @@
+"""Playing and running a scene through the JSON API."""
+
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import latchwork
+from latchwork.campaign import RULESETS, Campaign
+from tests.web.support import Client, named, serving
+
+
+def progress(attempt):
+    return {meter["label"]: meter["value"] for meter in attempt["progress"]}
+
+
+def test_a_doubled_click_rolls_once(party, client):
+    table = party()
+    attempt = table.one.start("disable", "Alley door")
+    table.will_roll(8, 8, 8, 8)
+    tabs = [client(table.one.token) for _ in range(6)]
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        answers = list(pool.map(lambda tab: tab.send_step(attempt, "roll"), tabs))
+    assert sorted(answer.status_code for answer in answers) == [200] + [409] * 5
+    assert table.dice.faces == [8, 8]
+    assert table.one.send_step(attempt, "play-out").json()["error"] == "stale"
+
+
+def test_the_gm_undoes_and_overrides_with_the_consequences(party):
+    table = party()
+    attempt = table.one.step(table.one.start("disable", "Alley door"), "roll", dice=[5, 5])
+    broke = table.one.step(attempt, "choose", action="break-pick")
+    assert table.one.ok("GET", "table")["character"]["values"]["picks"] == 2
+    undone = table.gm.step(broke, "undo")
+    assert table.one.ok("GET", "table")["character"]["values"]["picks"] == 3
+    assert table.one.send_step(attempt, "choose", action="break-pick").status_code == 409
+    overridden = table.gm.step(undone, "override", result="failure")
+    assert (progress(overridden)["Success points"], progress(overridden)["Failure points"]) == (
+        0,
+        1,
+    )
+
+
+def test_chances_and_advice_are_the_solvers(party):
+    table = party("pathfinder2e")
+    table.gm.ok("PATCH", "records/Ilse", values={"bonus": 9, "spare_picks": 1})
+    lock = latchwork.task("pathfinder2e pick-lock", bonus=9, lock="simple", spare_picks=1)
+    chance = float(latchwork.odds(lock).success)
+    attempt = table.one.start("pick-lock", "Garden door")
+    [(offer, seen)] = table.one.ok("GET", "chances").items()
+    assert (offer, seen["value"], seen["lab"]) == (attempt["id"], chance, None)
+    assert table.one.ok("GET", f"attempts/{offer}/advice")["chance"] == chance
+
+
+def test_the_gms_odds_lead_to_the_same_question_in_the_lab(party, stranger):
+    table = party()
+    table.gm.ok("PUT", "house-rules", house_rules={"dice": "3d6", "thresholds": [7, 10, 14, 19]})
+    table.gm.ok("PUT", "deadline", within="5 rounds")
+    chances = table.gm.ok("GET", "chances").values()
+    assert len(chances) == 8
+    for chance in chances:
+        answer = stranger.get(chance["lab"].replace("/lab", "/lab/answer"))
+        assert f"Success: {chance['text']} " in answer.text
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_every_offer_of_the_examples_can_be_played_out(party, ruleset):
+    table, played = party(ruleset), set()
+    view = table.gm.ok("GET", "table")
+    first = view["characters"][0]["id"]
+    for target in view["targets"]:
+        # A reaction comes first, while the trap is still live.
+        for offer in reversed([o for o in target["offers"] if o["character"] == first]):
+            start = {"task": offer["task"], "target": target["id"], "character": first}
+            table.gm.ok("PATCH", f"records/{first}", values=view["characters"][0]["values"])
+            table.gm.ok("PATCH", f"records/{target['id']}", values=target["values"])
+            assert table.gm.get(f"/dialogs/offers/{offer['attempt']}").is_success
+            assert table.gm.step(table.gm.start(**start), "play-out")["ending"]
+            assert table.one.get(f"/t/{table.one.token}").is_success
+            played.add(offer["task"])
+        assert table.gm.get(f"/dialogs/edit/{target['id']}").is_success
+    tasks = {task["name"] for task in table.gm.ok("GET", "tasks")}
+    assert {name.split()[1] for name in tasks if name.startswith(ruleset)} <= played
+
+
+def test_a_change_made_at_the_terminal_reaches_the_table(party):
+    table = party()
+    with table.one.events() as events, Campaign.open(table.campaign.path) as other:
+        assert next(events)["clock"] == 0
+        other.advance("1 min")
+        assert next(events)["clock"] == 60
+
+
+def test_a_scene_moves_to_a_new_campaign(party, client, server):
+    gm = party("thievery").gm
+    scene = gm.get("/api/scene").text
+    rules = "[thievery]\nflat_dc = 7\n"
+    made = gm.ok("POST", "campaigns", title="../夜盗", ruleset="thievery", house_rules=rules)
+    assert Path(made["file"]) == server.shelf.folder / "夜盗-1.db"
+    new = client(made["token"])
+    assert "Sable" in new.ok("POST", "scene", toml=scene)["names"]
+    assert new.get("/api/scene").text == scene
+    assert tomllib.loads(new.get("/api/house-rules").text)["thievery"]["flat_dc"] == 7
+    assert "already" in new.post("/api/scene", json={"toml": scene}).json()["message"]
+    again = gm.ok("POST", "campaigns", title="../夜盗", ruleset="points")
+    assert Path(again["file"]).name == "夜盗-2.db"
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "cause"),
+    [
+        ("POST", "campaigns", {"ruleset": "pionts"}, "did you mean points"),
+        ("POST", "campaigns", {"ruleset": "points", "title": "a\0b"}, "`title`"),
+        ("PUT", "house-rules", {"house_rules": {"picks": 0}}, "picks must be"),
+        ("PATCH", "campaign", {"title": " "}, "`title`"),
+        ("PATCH", "records/Wren", {"values": {"dex": "lots"}}, "`dex` must be"),
+        ("POST", "records", {"kind": "device", "values": {}}, "needs a value for `name`"),
+        ("POST", "clock", {"advance": "soon"}, "not a length of time"),
+        ("POST", "scene", {"toml": "[[device]"}, "not valid TOML"),
+        ("POST", "links/renew", {"character": "Nobody"}, "'Nobody'"),
+        ("POST", "links/renew", {}, "character"),
+    ],
+)
+def test_bad_input_is_named_and_changes_nothing(party, method, path, body, cause):
+    gm = party().gm
+    before = gm.ok("GET", "table")
+    answer = gm.request(method, f"/api/{path}", json=body)
+    assert answer.is_client_error
+    assert cause in answer.json()["message"]
+    assert gm.ok("GET", "table") == before
+
+
+def test_records_are_listed_with_their_schemas(party):
+    gm = party().gm
+    wren = named([record["values"] for record in gm.ok("GET", "records")], "Wren")
+    assert wren.keys() == gm.ok("GET", "fields")["character"]["properties"].keys()
+
+
+def test_the_journal_pages_back(party):
+    table = party()
+    for number in range(4):
+        table.gm.ok("POST", "notes", text=f"Note {number}")
+    newest = table.one.ok("GET", "journal?limit=2")
+    older = table.one.ok("GET", f"journal?limit=2&before={newest[-1]['number']}")
+    assert [e["lines"][0]["text"] for e in newest + older] == [f"Note {n}" for n in (3, 2, 1, 0)]
+
+
+def test_a_damaged_campaign_shuts_out_its_own_players_alone(tmp_path):
+    damaged, sound = (Campaign.create(tmp_path / name) for name in ("a.db", "b.db"))
+    tokens = damaged.token(), sound.token()
+    sound.close()
+    with serving(damaged, tmp_path) as server:
+        damaged.path.write_bytes(b"junk" * 2000)
+        with Client(server.origin, tokens[0]) as first, Client(server.origin, tokens[1]) as second:
+            refusal = first.get("/api/table")
+            assert second.get("/api/table").is_success
+    assert (refusal.status_code, refusal.json()["error"]) == (503, "file")
+    assert "a.db" not in refusal.text
