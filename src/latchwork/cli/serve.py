@@ -1,5 +1,6 @@
 """`latchwork serve`: the shared table in the browser."""
 
+import gc
 import os
 import sys
 import threading
@@ -72,6 +73,8 @@ def command(
     click.echo("Press Ctrl+C to stop. Every step is saved as it is made.")
     if not no_browser and _has_desktop():
         threading.Thread(target=webbrowser.open, args=(links[0],), daemon=True).start()
+    # A full collection would otherwise walk all that is loaded, in the middle of someone's roll.
+    gc.freeze()
     with suppress(KeyboardInterrupt):
         server.serve_until_stopped()
 
