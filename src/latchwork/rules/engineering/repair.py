@@ -127,7 +127,7 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
     def _restore(self) -> Callable[[int, int | None, tuple[Spent, ...]], Move]:
         # Some twenty rolls from twenty states all arrive at the same Hit Points.
         seconds = self._seconds
-        return lru_cache(1024)(
+        return lru_cache(8192)(
             lambda hp, upbs, paid: Move(Work(hp, upbs), seconds, _RESTORED, (*paid, HitPoints(hp)))
         )
 
