@@ -9,6 +9,7 @@ python3 run.py bench      the benchmarks
 
 import hashlib
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -57,6 +58,9 @@ def main(arguments: list) -> int:
         sys.exit("Latchwork needs Python 3.11 or newer; run this with one.")
     chore = arguments[0] if arguments and arguments[0] in CHORES else ""
     set_up(chore)
+    if not chore:
+        python = "python" if os.name == "nt" else "python3"
+        os.environ["LATCHWORK_COMMAND"] = f"{python} {shlex.quote(sys.argv[0])}"
     if not chore and os.name != "nt":
         os.execv(PYTHON, [PYTHON, "-m", "latchwork", *arguments])
     # Ctrl-C reaches the child too, which knows how to leave.

@@ -1,5 +1,6 @@
 """Reading the names that people type, and quoting them back safely."""
 
+import os
 import re
 from collections.abc import Iterable
 
@@ -7,6 +8,11 @@ from latchwork.core.errors import BadInput
 
 _LONGEST_QUOTE = 60
 _MOST_NAMES_LISTED = 12
+
+
+def command_name() -> str:
+    """What the user types to run Latchwork, for hints. A launcher script says so."""
+    return os.environ.get("LATCHWORK_COMMAND", "latchwork")
 
 
 def slug(name: str) -> str:
