@@ -1,7 +1,7 @@
 """Advice that reuses its solve from one step, and one attempt, to the next."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Lock
 
 from latchwork.campaign.situation import Position
@@ -17,9 +17,9 @@ _PLANS_KEPT = 32
 class _KeptPlan:
     """Advice on one task. What was too large is tried again once half of its time is gone."""
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
-        self._advisor = Advisor(budget=budget)
+    def __init__(self, goal: str, budget: Budget) -> None:
+        self._new_advisor = partial(Advisor, goal, budget=budget)
+        self._advisor = self._new_advisor()
         self._lock = Lock()
         self._too_long: int | None = None
 
@@ -27,8 +27,8 @@ class _KeptPlan:
         left = position.seconds_left
         with self._lock:
             if left is not None and self._too_long and 2 * left <= self._too_long:
-                self._advisor, self._too_long = Advisor(budget=self._budget), None
-            advice = self._advisor.advise(*position)
+                self._advisor, self._too_long = self._new_advisor(), None
+            advice = self._advisor.advise(position.task, position.state, left)
             if advice is None:
                 self._too_long = self._too_long or left
             return advice
@@ -37,11 +37,11 @@ class _KeptPlan:
 class Advisors:
     def __init__(self, stocks: Iterable[str], budget: Budget) -> None:
         self._stocks = frozenset(stocks)
-        self._kept = lru_cache(_PLANS_KEPT)(lambda _task, _timed: _KeptPlan(budget))
+        self._kept = lru_cache(_PLANS_KEPT)(lambda _task, _timed, goal: _KeptPlan(goal, budget))
 
     def advise(self, position: Position) -> Advice | None:
         # The state holds the stocks, so a task that differs only in them has the same plan.
         task = position.task
         task = task.replace(**dict.fromkeys(self._stocks & task.options().keys(), 1))
-        plan: _KeptPlan = self._kept(task, position.seconds_left is not None)
+        plan: _KeptPlan = self._kept(task, position.seconds_left is not None, position.goal)
         return plan.advise(position._replace(task=task))

@@ -13,6 +13,7 @@ from latchwork.campaign.situation import Position, Situation
 from latchwork.campaign.views import Ending, Line
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.steps import GAVE_UP, GIVE_UP, OUT_OF_TIME, Choice, End, Roll, State
+from latchwork.core.task import SUCCESS
 from latchwork.core.text import listed
 from latchwork.play.attempt import Attempt
 from latchwork.play.entries import Entry
@@ -34,11 +35,13 @@ class Run(Attempt):
         state: State | None = None,
     ) -> None:
         state, within = state or situation.state, situation.seconds_left
-        super().__init__(situation.task, seed=0, within=within, state=state, dice=dice)
+        goal = situation.aim.id
+        super().__init__(situation.task, seed=0, goal=goal, within=within, state=state, dice=dice)
         self._advise = advise
 
     def advice(self) -> Advice | None:
-        position = Position(self.task, self.state, self.seconds_left)
+        goal = SUCCESS if self.goal.spoiled_by(self.consequences) else self.goal
+        position = Position(self.task, self.state, self.seconds_left, goal.id)
         return self._advise(position) if self._advise else None
 
 
@@ -56,7 +59,13 @@ def begin(change: Change, situation: Situation) -> None:
     world.put(situation.work)
     world.save(change.db)
     work = replace(
-        situation.work, open=True, options=situation.options, elapsed=0, ending=None, paused=False
+        situation.work,
+        open=True,
+        options=situation.options,
+        elapsed=0,
+        ending=None,
+        paused=False,
+        missed=situation.missed,
     )
     world.put(work)
     draft = Draft(situation.title, attempt=work.id)
@@ -78,7 +87,7 @@ def adjust(change: Change, wanted: Situation) -> None:
     if wanted.refusal and not Situation.of(change.world, work).refusal:
         raise Forbidden(wanted.refusal)
     change.world.put(replace(work, options=wanted.options))
-    defaults = {name: wanted.job.task.options()[name].default for name in work.options}
+    defaults = {name: wanted.job.options(for_gm=True)[name].default for name in work.options}
     now = {**defaults, **wanted.options}
     draft = Draft(wanted.title, public=False, attempt=work.id)
     _tell_options(
@@ -142,6 +151,7 @@ def write_step(
         ending=ending and _ending(ending),
         paused=paused,
         checked=job.one_check and ending is not None and not paused,
+        missed=_missed(situation, entries),
         last_entry=journal.next_number(change.db),
         last_rolled=_tiers(situation, entries) if rolled else None,
         reads=_reads(situation),
@@ -172,6 +182,13 @@ def _reveal(change: Change, situation: Situation) -> None:
         draft = Draft(GM_TITLE)
         draft.tell(f"The party is shown: {target.name}.", "note")
         change.record(draft)
+
+
+def _missed(situation: Situation, entries: Sequence[Entry]) -> tuple[str, ...]:
+    """Every goal is watched, since the player can take one up later."""
+    done = [consequence for entry in entries for consequence in entry.all_consequences]
+    goals = situation.job.task.goals
+    return tuple(goal.id for goal in goals if goal.id in situation.missed or goal.spoiled_by(done))
 
 
 def _tiers(situation: Situation, entries: Sequence[Entry]) -> tuple[str, ...]:

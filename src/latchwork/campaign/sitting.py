@@ -10,7 +10,7 @@ from latchwork.campaign.situation import Situation
 from latchwork.campaign.views import Ending, JournalEntry, Line
 from latchwork.core.errors import Forbidden
 from latchwork.core.steps import End, Step
-from latchwork.core.task import SUCCESS, AnyTask, Gauge
+from latchwork.core.task import AnyTask, Gauge
 from latchwork.play.entries import Entry
 from latchwork.play.rolling import Answer, DieSource
 from latchwork.solver.plan import Advice
@@ -23,8 +23,6 @@ class Sitting:
     It shows the attempt as it last saw it, so a step that another process has overtaken is refused.
     """
 
-    goal = SUCCESS
-
     def __init__(self, ledger: Ledger, dice: DieSource, advisors: Advisors, attempt: str) -> None:
         self._ledger = ledger
         self._advisors = advisors
@@ -32,6 +30,8 @@ class Sitting:
         self._seat = Seat(ledger, None, dice, advisors, self._note)
         self._played: list[tuple[Sequence[Entry], JournalEntry]] = []
         self._look()
+        # A dialogue tells from the log when a goal is missed, so one missed earlier is dropped.
+        self.goal = self._seen.aim
 
     @property
     def task(self) -> AnyTask:

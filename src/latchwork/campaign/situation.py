@@ -7,22 +7,26 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from latchwork.campaign.bindings.base import Job
+from latchwork.campaign.bindings.base import GOAL, Job
 from latchwork.campaign.records import Character, Target
 from latchwork.campaign.world import Work, World
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.steps import Choice, End, Roll, State, Step
-from latchwork.core.task import AnyTask, Gauge
+from latchwork.core.task import SUCCESS, AnyTask, Gauge, Goal
 from latchwork.core.text import match_name
 from latchwork.rules.registry import build_task
 
 
 class Position(NamedTuple):
-    """All that the solver needs. It can be hashed, and pickled for another process."""
+    """All that the solver needs. It can be hashed, and pickled for another process.
+
+    `goal` is the one to play for from here, which is plain success once another is missed.
+    """
 
     task: AnyTask
     state: State
     seconds_left: int | None
+    goal: str
 
 
 class Situation:
@@ -50,7 +54,7 @@ class Situation:
             for name, value in work.options.items()
             if work.open or work.paused or (name in job.gm and name not in job.terms)
         }
-        declared = job.task.options()
+        declared = job.options(for_gm=True)
         self.options = {
             name: value
             for name, value in {**kept, **(given or {})}.items()
@@ -69,7 +73,8 @@ class Situation:
 
     @cached_property
     def _values(self) -> dict[str, object]:
-        return {**self.job.bound(self.character, self.target, self.world), **self.options}
+        options = {name: value for name, value in self.options.items() if name != GOAL}
+        return {**self.job.bound(self.character, self.target, self.world), **options}
 
     @cached_property
     def needs(self) -> tuple[str, ...]:
@@ -123,9 +128,22 @@ class Situation:
         task = self.task
         return task.progress(task.believed(task.resumed(task.load_state(self.work.state))))
 
+    @property
+    def goal(self) -> Goal:
+        return self.job.task.goal(self.options.get(GOAL, SUCCESS.id))
+
+    @property
+    def missed(self) -> tuple[str, ...]:
+        """The goals that are out of the question. Putting the work down brings none back."""
+        return self.work.missed if self.work.open or self.work.paused else ()
+
+    @property
+    def aim(self) -> Goal:
+        return SUCCESS if self.goal.id in self.missed else self.goal
+
     def position(self, for_gm: bool) -> Position:
         state = self.state if for_gm else self.task.believed(self.state)
-        return Position(self.task, state, self.seconds_left)
+        return Position(self.task, state, self.seconds_left, self.aim.id)
 
     @cached_property
     def closed(self) -> str | None:

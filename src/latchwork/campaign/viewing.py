@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from latchwork.campaign.bindings.base import GOAL
 from latchwork.campaign.records import RIGGED, Character, Device, Target
 from latchwork.campaign.situation import Situation
 from latchwork.campaign.views import (
@@ -20,6 +21,7 @@ from latchwork.campaign.views import (
 from latchwork.campaign.world import Work, World
 from latchwork.core.durations import format_duration
 from latchwork.core.steps import Choice, End, Roll
+from latchwork.core.task import SUCCESS
 from latchwork.wording.entries import roll_prompt
 
 
@@ -82,6 +84,7 @@ def attempt_view(situation: Situation, for_gm: bool) -> AttemptView:
     blocked = situation.refusal if work.open else None
     playable = work.open and not blocked
     ending = work.ending if for_gm or not work.ending else work.ending.believed or work.ending
+    goal = job.task.goal(work.options.get(GOAL, SUCCESS.id))
     return AttemptView(
         id=work.id,
         step=work.step,
@@ -100,6 +103,9 @@ def attempt_view(situation: Situation, for_gm: bool) -> AttemptView:
         elapsed=work.elapsed,
         seconds_left=situation.seconds_left,
         options={key: value for key, value in work.options.items() if for_gm or key in job.player},
+        goal=goal.id,
+        goal_label=goal.label,
+        goal_missed=goal.id in work.missed,
         has_odds=playable and has_odds(situation, for_gm),
         may_undo=for_gm and work.last_entry > 0,
         overrides=work.last_rolled if for_gm else None,

@@ -67,6 +67,7 @@ class AttemptView(Struct, frozen=True, kw_only=True):
     """Pass `step` with any action. `blocked` says why the work cannot go on.
 
     `overrides` are the results that the GM can put in place of the last step, if it was a roll.
+    Once `goal_missed`, advice, odds and auto-play are for plain success.
     """
 
     id: str
@@ -86,6 +87,9 @@ class AttemptView(Struct, frozen=True, kw_only=True):
     elapsed: int
     seconds_left: int | None
     options: dict[str, Any]
+    goal: str
+    goal_label: str
+    goal_missed: bool
     has_odds: bool
     may_undo: bool
     overrides: tuple[str, ...] | None

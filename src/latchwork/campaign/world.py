@@ -36,7 +36,8 @@ class Work(Struct, frozen=True):
     `step` only ever rises, so that a stale click never matches. `state` is where the latest
     attempt stands or ended, and `carried` where the next would begin. `last_entry` is the journal
     number of the step that undo would take back, and `reads` the records that the step relied on.
-    A lockout lasts through `locked_level`, or for good if that is `None`.
+    A lockout lasts through `locked_level`, or for good if that is `None`. `missed` are the goals
+    that the latest attempt has spoiled.
     """
 
     id: str
@@ -54,6 +55,7 @@ class Work(Struct, frozen=True):
     locked_out: bool = False
     locked_level: int | None = None
     checked: bool = False
+    missed: tuple[str, ...] = ()
     last_entry: int = 0
     last_rolled: tuple[str, ...] | None = None
     reads: tuple[str, ...] = ()

@@ -1,11 +1,16 @@
 """How a ruleset's tasks take their options from a campaign's records."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from latchwork.campaign.records import WORKING, Character, Device, Record, Target
+from latchwork.core.kinds import OneOf
 from latchwork.core.options import Option
-from latchwork.core.task import AnyTask, Ruleset
+from latchwork.core.task import SUCCESS, AnyTask, Ruleset
+
+GOAL = "goal"
+"""The one option of an attempt that is not its task's."""
 
 
 class Lookup(Protocol):
@@ -52,13 +57,21 @@ class Job(NamedTuple):
     reaction: bool = False
 
     def options(self, for_gm: bool) -> dict[str, Option]:
-        declared = self.task.options()
+        declared = _attempt_options(self.task)
         return {name: declared[name] for name in (self.player + self.gm if for_gm else self.player)}
 
     def bound(self, character: Character, target: Target, lookup: Lookup) -> dict[str, object]:
         declared = self.task.options()
         sheet = {key: value for key, value in character.task_options().items() if key in declared}
         return {**sheet, **self.bind(character, target, lookup)}
+
+
+@cache
+def _attempt_options(task: type[AnyTask]) -> dict[str, Option]:
+    meanings = "; ".join(f"{goal.id} is {goal.label.lower()}" for goal in task.goals[1:])
+    ids = tuple(goal.id for goal in task.goals)
+    goals = OneOf(f"What advice, odds and auto-play aim for; {meanings}.", ids)
+    return {**task.options(), GOAL: Option(GOAL, goals, required=False, default=SUCCESS.id)}
 
 
 class Binding(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from latchwork.campaign.bindings.base import Binding, Job, Lookup, of_kind
+from latchwork.campaign.bindings.base import GOAL, Binding, Job, Lookup, of_kind
 from latchwork.campaign.fields import Link, Links, Names, Text, like
 from latchwork.campaign.records import WORKING, Character, Device, Item, Npc
 from latchwork.core.kinds import Flag
@@ -97,6 +97,7 @@ BINDING = Binding(
             PointsDisable,
             of_kind("lock", "trap"),
             _bind,
+            player=(GOAL,),
             gm=("modifier", "favour", "slight"),
         ),
     ),

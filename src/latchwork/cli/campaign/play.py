@@ -46,7 +46,7 @@ def play(
     """Play or resume an attempt. Each step is saved as it is taken.
 
     The task can be left out where only one fits. Its options are the GM's --modifier and, where the
-    ruleset has them, the likes of --favour, --fortune, --aid, --rig and --no-trace.
+    ruleset has them, the likes of --goal quiet, --favour, --fortune, --aid, --rig and --no-trace.
     """
     from latchwork.cli.console import Screen
     from latchwork.cli.dialogue import Dialogue
@@ -62,6 +62,8 @@ def play(
         earlier = f"resumed after {format_duration(attempt.elapsed)}" if attempt.elapsed else ""
         screen.title(attempt.character_name, [f"{attempt.label} {attempt.target_name}", earlier])
         dialogue = Dialogue(sitting, screen, viewer, advice=not no_advice)
+        if attempt.goal_missed:
+            screen.say(f"The goal is already missed: {attempt.goal_label.lower()}.", "note")
         if auto and not (player or sitting.dc_known):
             screen.say(
                 "Best play would show the party the DC, so this takes each first option.", "note"

@@ -9,6 +9,7 @@ from latchwork.cli.campaign.common import campaign_command, json_option, line_te
 from latchwork.cli.output import print_json
 from latchwork.core.durations import format_duration
 from latchwork.core.errors import OverBudget
+from latchwork.core.task import SUCCESS
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -74,28 +75,32 @@ def odds(file: str, character: str | None, as_json: bool) -> None:
         view, positions = seat.view(), seat.positions()
         names = {record.id: record.name for record in campaign.records("character")}
     found = [
-        (names[offer.character], offer, target.name, _chance(positions[offer.attempt]))
+        (names[offer.character], offer, target.name, position.goal, _chance(position))
         for target in view.targets
         for offer in target.offers
-        if offer.attempt in positions
+        if (position := positions.get(offer.attempt))
     ]
     if as_json:
         print_json(
             [
-                {"character": who, "task": offer.task, "target": what}
-                | {"success": None if chance is None else exact_json(chance)}
-                for who, offer, what, chance in found
+                {"character": who, "task": offer.task, "target": what, "goal": goal}
+                | {"chance": None if chance is None else exact_json(chance)}
+                for who, offer, what, goal, chance in found
             ]
         )
         return
     from latchwork.cli.console import Screen, table
 
     rows = [
-        (f"{offer.label} {what}", who, "too large to solve" if chance is None else percent(chance))
-        for who, offer, what, chance in found
+        (
+            f"{offer.label} {what}" + ("" if goal == SUCCESS.id else f" ({goal})"),
+            who,
+            "too large to solve" if chance is None else percent(chance),
+        )
+        for who, offer, what, goal, chance in found
     ]
     Screen().say(
-        table(["Task", "Character", "Success"], rows, left=2) if rows else "No odds to show."
+        table(["Task", "Character", "Chance"], rows, left=2) if rows else "No odds to show."
     )
 
 
@@ -103,7 +108,9 @@ def _chance(position: "Position") -> "Fraction | None":
     from latchwork.solver.question import Question
 
     try:
-        return Question(position.task, "success", position.seconds_left, position.state).chance()
+        return Question(
+            position.task, position.goal, position.seconds_left, position.state
+        ).chance()
     except OverBudget:
         return None
 
