@@ -12,9 +12,6 @@ _LOOP_WORK_PER_UNIT = 2_500_000
 def require_room(graph: Graph, tables: int, meter: Meter) -> None:
     """Refuse unless the budget can pay for so many `tables` of a value for every node."""
     nodes, loops = len(graph.steps), 0
-    if graph.most_bits is not None:
-        meter.require(units_for_values(nodes, graph.most_bits, tables))
-        return
     for component in graph.components:
         if not isinstance(component, int):
             # The equations' own coefficients grow long here, and are multiplied by one another.

@@ -6,7 +6,7 @@ only when a value needs it to, and older values catch up when they are next read
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from numbers import Rational
 from typing import Any, NamedTuple
@@ -20,9 +20,11 @@ _PRINTABLE_BITS = 14_000
 class Values:
     """`numerators[node] / over[node]` is a node's value; `scale` is the newest denominator."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, known: Mapping[int, int]) -> None:
         self.scale = 1
         self.numerators = [0] * size
+        for node, value in known.items():
+            self.numerators[node] = value
         self.over = [self.scale] * size
         self.gcd: Callable[..., int] = math.gcd
         self._growth_since: dict[int, int] = {}

@@ -27,8 +27,6 @@ class Graph:
         """For each node where the character is mistaken, the node they think they are in."""
         self.spoiled: set[int] = set()
         """The ends that come after something that the goal forbids."""
-        self.most_bits: int | None = None
-        """How long a chance's denominator can get, if that is already known."""
 
     @cached_property
     def components(self) -> list[Component]:

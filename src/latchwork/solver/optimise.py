@@ -26,13 +26,16 @@ class Game(NamedTuple):
 
 def maximise(game: Game, prizes: Mapping[int, int], gain: Gain | None, meter: Meter) -> Values:
     """Each node's value, if ends pay their `prizes`, moves their `gain`, and play must end."""
-    totals, edges, components = game
-    values = Values(len(edges))
-    numerators, over, current, scale = values.numerators, values.over, values.current, values.scale
-    for end, prize in prizes.items():
-        numerators[end] = prize
+    values = Values(len(game.edges), prizes)
+    settle(game, values, gain, meter)
+    return values
 
-    for count, node in enumerate(components, 1):
+
+def settle(game: Game, values: Values, gain: Gain | None, meter: Meter) -> None:
+    """Fill in the values of the game's components, from those of all that they lead to."""
+    totals, edges, components = game
+    numerators, over, current, scale = values.numerators, values.over, values.current, values.scale
+    for count, node in enumerate(components):
         if not count & 1023:
             meter.poll()
         if not isinstance(node, int):
@@ -43,12 +46,12 @@ def maximise(game: Game, prizes: Mapping[int, int], gain: Gain | None, meter: Me
         if total:
             value = 0
             for weight, target, _ in edges[node]:
-                if over[target] is scale:
+                if target == node:
+                    total -= weight
+                elif over[target] is scale:
                     value += weight * numerators[target]
                 elif numerators[target]:
                     value += weight * current(target)
-                if target == node:
-                    total -= weight
             if gain:
                 value += scale * sum([weight * gain(move) for weight, _, move in edges[node]])
             if not total:
@@ -71,7 +74,6 @@ def maximise(game: Game, prizes: Mapping[int, int], gain: Gain | None, meter: Me
             value = best or 0
         numerators[node] = value
         over[node] = scale
-    return values
 
 
 def best_edges(node: int, edges: list[Edge], values: Values, gain: Gain | None) -> list[Edge]:

@@ -7,11 +7,14 @@ from typing import NamedTuple
 from latchwork.core.errors import BadInput
 from latchwork.core.steps import Action, Choice, End, Move, State
 from latchwork.solver.budget import Meter, collector_paused
+from latchwork.solver.deadline import Copies, unroll
+from latchwork.solver.estimate import require_room
 from latchwork.solver.exact import Values
-from latchwork.solver.goals import double_at_spoiling
+from latchwork.solver.goals import double_at_spoiling, goal_prizes
 from latchwork.solver.graph import GIVE_UP_EDGE, Edge
 from latchwork.solver.optimise import Gain, Game, best_edges, maximise, ways_out
 from latchwork.solver.question import Question
+from latchwork.solver.timeline import find_layers
 
 # Chances, costs, times and expected visits.
 _TABLES = 4
@@ -51,10 +54,16 @@ class Plan:
         self._spoiled_offset = len(graph.steps)
         if goal.forbids:
             graph = double_at_spoiling(graph, goal, meter)
-        graph, self._layers, self.chances = question.solve(graph, _TABLES, meter)
+        self._copies: Copies | None = None
+        if question.within is None:
+            require_room(graph, _TABLES, meter)
+        else:
+            layers = find_layers(graph, question.within, _TABLES, meter)
+            graph, self._copies = unroll(graph, layers, meter)
         self.graph = graph
         self.game = Game(list(graph.totals), list(graph.edges), graph.components)
 
+        self.chances = maximise(self.game, goal_prizes(graph, goal), None, meter)
         self._successes = self.chances
         if goal.forbids:
             wins = {node: 1 for node, end in graph.ends.items() if end.succeeded}
@@ -79,9 +88,9 @@ class Plan:
             return None
         if spoiled and self.question.goal.forbids:
             node += self._spoiled_offset
-        if self._layers is None or seconds_left is None:
+        if self._copies is None or seconds_left is None:
             return node
-        return self._layers.get(seconds_left, {}).get(node)
+        return self._copies.get(seconds_left, {}).get(node)
 
     def advice(self, node: int, spoiled: bool = False) -> Advice:
         chances = self._successes if spoiled else self.chances

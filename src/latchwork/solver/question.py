@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
 
 from latchwork.core.durations import parse_duration
 from latchwork.core.errors import BadInput
@@ -10,21 +9,13 @@ from latchwork.core.steps import End, State
 from latchwork.core.task import AnyTask, Task
 from latchwork.core.text import quoted
 from latchwork.solver.budget import DEFAULT_BUDGET, Budget, Meter, collector_paused
-from latchwork.solver.deadline import Layers, unroll
+from latchwork.solver.deadline import maximise_in_time
 from latchwork.solver.estimate import require_room
-from latchwork.solver.exact import Values
 from latchwork.solver.explore import explore
 from latchwork.solver.goals import cut_at_spoiling, goal_prizes
 from latchwork.solver.graph import Graph
 from latchwork.solver.optimise import Game, maximise
-
-
-class Solved(NamedTuple):
-    """The chance of the goal from every node of a graph that has the deadline in it."""
-
-    graph: Graph
-    layers: Layers | None
-    chances: Values
+from latchwork.solver.timeline import find_layers
 
 
 class Question:
@@ -53,20 +44,20 @@ class Question:
     def explore(self, meter: Meter) -> tuple[Graph, dict[State | End, int]]:
         return explore(self.task, self.state, self.never, self.within, meter)
 
-    def solve(self, graph: Graph, tables: int, meter: Meter) -> Solved:
-        """Solve `graph` for the goal, if the budget has room for so many `tables` of values."""
-        layers = None
-        if self.within is not None:
-            graph, layers = unroll(graph, self.within, tables, meter)
-        require_room(graph, tables, meter)
-        game = Game(graph.totals, graph.edges, graph.components)
-        return Solved(graph, layers, maximise(game, goal_prizes(graph, self.goal), None, meter))
-
     @collector_paused()
     def chance(self) -> Fraction:
         meter = Meter(self.budget)
         graph, _ = self.explore(meter)
         if self.goal.forbids:
             cut_at_spoiling(graph, self.goal)
-        graph, _, chances = self.solve(graph, 1, meter)
+        prizes = goal_prizes(graph, self.goal)
+        if self.within is None:
+            require_room(graph, 1, meter)
+            chances = maximise(
+                Game(graph.totals, graph.edges, graph.components), prizes, None, meter
+            )
+        else:
+            chances = maximise_in_time(
+                graph, find_layers(graph, self.within, 1, meter), prizes, meter
+            )
         return chances.fraction(graph.start)

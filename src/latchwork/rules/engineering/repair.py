@@ -106,35 +106,40 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
             return Roll(self._damage, partial(self._harm, state))
         if state.hp >= self.max_hp:
             return _REPAIRED
-        upbs, paid = state.upbs, self._payment if state.hp <= self._broken_up_to else ()
+        upbs, paid = state.upbs, state.hp <= self._broken_up_to and self._price > 0
         if paid and upbs is not None:
             if upbs < self._price:
                 return _NO_UPBS
             upbs -= self._price
         method = self.method_of(state.method)
         if method is None:
-            return choose_method(self._actions[bool(paid)], partial(Work, state.hp, state.upbs))
+            return choose_method(self._actions[paid], partial(Work, state.hp, state.upbs))
         return Roll(self._checks[method], partial(self._settle, state.hp, upbs, paid), True)
 
-    def _settle(self, hp: int, upbs: int | None, paid: tuple[Spent, ...], result: Result) -> Move:
+    def _settle(self, hp: int, upbs: int | None, paid: bool, result: Result) -> Move:
         if result.amount:
-            return self._restore(min(hp + result.amount, self.max_hp), upbs, paid)
+            hp += result.amount
+            return self._restore(hp if hp < self.max_hp else self.max_hp, upbs, paid)
         if result == BAD_MISS:
-            return Move(Work(hp, upbs, None, True), self._seconds, _BOTCHED, paid)
-        return Move(Work(hp, upbs), self._seconds, _NOTHING, paid)
+            return Move(Work(hp, upbs, None, True), self._seconds, _BOTCHED, self._payments[paid])
+        return Move(Work(hp, upbs), self._seconds, _NOTHING, self._payments[paid])
 
     @cached_property
-    def _restore(self) -> Callable[[int, int | None, tuple[Spent, ...]], Move]:
+    def _restore(self) -> Callable[[int, int | None, bool], Move]:
+        seconds, payments = self._seconds, self._payments
+
         # Some twenty rolls from twenty states all arrive at the same Hit Points.
-        seconds = self._seconds
-        return lru_cache(8192)(
-            lambda hp, upbs, paid: Move(Work(hp, upbs), seconds, _RESTORED, (*paid, HitPoints(hp)))
-        )
+        @lru_cache(8192)
+        def restore(hp: int, upbs: int | None, paid: bool) -> Move:
+            return Move(Work(hp, upbs), seconds, _RESTORED, (*payments[paid], HitPoints(hp)))
+
+        return restore
 
     def _harm(self, work: Work, damage: Result) -> Move:
-        hp = max(1, work.hp - damage.amount)
-        events = _HARMED if damage.amount >= work.hp else ()
-        return Move(Work(hp, work.upbs), 0, events, (HitPoints(hp),))
+        if damage.amount >= work.hp:
+            return Move(Work(1, work.upbs), 0, _HARMED, (HitPoints(1),))
+        hp = work.hp - damage.amount
+        return Move(Work(hp, work.upbs), 0, (), (HitPoints(hp),))
 
     @cached_property
     def _checks(self) -> dict[Method, Check]:
@@ -181,5 +186,5 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
         return self.rules.upbs_per_level * self.level
 
     @cached_property
-    def _payment(self) -> tuple[Spent, ...]:
-        return (Spent("upbs", self._price),) if self._price else ()
+    def _payments(self) -> dict[bool, tuple[Spent, ...]]:
+        return {False: (), True: (Spent("upbs", self._price),)}
