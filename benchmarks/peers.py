@@ -6,6 +6,8 @@ import tempfile
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from random import Random
+from statistics import median
 
 import icepool
 import stormpy
@@ -15,11 +17,12 @@ from benchmarks import ask_storm as storm_script
 from benchmarks import prism_models
 from benchmarks.timing import LATCHWORK, flags, ms, output_of, print_table, race, verdict
 
+DRAWS = 20
 STORM_METHODS = ("TOPOLOGICAL", "POLICY_ITERATION")
 
 
-def points(successes, failures, picks):
-    options = {"dex": 5, "successes": successes, "failures": failures, "picks": picks}
+def points(successes, failures, picks, dex=5):
+    options = {"dex": dex, "successes": successes, "failures": failures, "picks": picks}
     label = f"`points disable`, quiet, {successes} before {failures}, {picks} picks"
     question = ("points disable", {**options, "aptitude": True}, {"goal": "quiet"})
     return label, question, prism_models.points(**options)
@@ -33,8 +36,8 @@ def thievery(bonus, dc, stock, within=None):
     return label + (f", within {within} s" if within else ""), question, model
 
 
-def repair(hp, max_hp, upbs, within=None):
-    options = {"bonus": 6, "dc": 20, "hp": hp, "max_hp": max_hp, "upbs": upbs}
+def repair(hp, max_hp, upbs, within=None, bonus=6, dc=20):
+    options = {"bonus": bonus, "dc": dc, "hp": hp, "max_hp": max_hp, "upbs": upbs}
     label = f"`engineering repair`, {hp} of {max_hp} HP, {upbs} UPBs"
     question = ("engineering repair", options, {"within": within})
     model = prism_models.repair(**options, within=within)
@@ -58,6 +61,26 @@ BESIDE_STORM = [
 BESIDE_ICEPOOL = [(10, 4, 2), (50, 20, 10)]
 
 
+def drawn_questions(draw):
+    """For each task, a way to draw a question that nothing was tuned on."""
+    pick, between = draw.choice, draw.randint
+
+    def some_repair():
+        full, within = pick([30, 80, 150, 300]), pick([None, None, 3600, 10800, 21600])
+        hp, upbs = between(full // 5, full // 2), 10 * between(3, 15)
+        return repair(hp, full, upbs, within, bonus=between(0, 14), dc=between(15, 25))
+
+    return {
+        "`points disable`": lambda: points(
+            between(4, 30), between(2, 15), between(1, 5), dex=between(0, 12)
+        ),
+        "`thievery disable`": lambda: thievery(
+            between(5, 30), between(18, 36), between(0, 8), pick([None, None, 30, 120, 630, 3600])
+        ),
+        "`engineering repair`": some_repair,
+    }
+
+
 def ask_latchwork(name, options, question):
     return latchwork.odds(latchwork.task(name, **options), **question).success
 
@@ -78,21 +101,30 @@ def ask_icepool(bonus, dc, successes, spare_picks):
     return ends.marginals[0].probability(successes)
 
 
-def row(label, peer, ours, theirs, goal):
+def times_as_fast(label, ours, theirs):
     (our_time, our_answer), (their_time, their_answer) = ours, theirs
     if Fraction(str(our_answer)) != Fraction(str(their_answer)):
-        raise AssertionError(f"{label}: Latchwork and {peer} give different fractions")
-    ratio = their_time / our_time
-    timings = (ms(our_time), f"{peer} {ms(their_time)}", f"{ratio:,.1f}×")
+        raise AssertionError(f"{label}: Latchwork and its peer give different fractions")
+    return their_time / our_time
+
+
+def race_storm(question, model, model_file, seconds):
+    """Latchwork's timing, and that of whichever of Storm's methods is faster."""
+    model_file.write_text(model)
+    storms = [partial(storm_script.ask_storm, model_file, method) for method in STORM_METHODS]
+    ours, *theirs = race(partial(ask_latchwork, *question), *storms, seconds=seconds)
+    return ours, min(theirs, key=lambda timed: timed[0])
+
+
+def row(label, peer, ours, theirs, goal):
+    ratio = times_as_fast(label, ours, theirs)
+    timings = (ms(ours[0]), f"{peer} {ms(theirs[0])}", f"{ratio:,.1f}×")
     return label, *timings, f"{goal}× {verdict(ratio >= goal)}"
 
 
 def rows(model_file):
     for goal, (label, question, model) in BESIDE_STORM:
-        model_file.write_text(model)
-        storms = [partial(storm_script.ask_storm, model_file, method) for method in STORM_METHODS]
-        ours, *theirs = race(partial(ask_latchwork, *question), *storms)
-        yield row(label, "Storm", ours, min(theirs, key=lambda timed: timed[0]), goal)
+        yield row(label, "Storm", *race_storm(question, model, model_file, seconds=2), goal)
 
     for goal, successes, spare_picks in BESIDE_ICEPOOL:
         options = {"bonus": 12, "dc": 25, "successes": successes, "spare_picks": spare_picks}
@@ -111,9 +143,23 @@ def rows(model_file):
         yield row(f"whole process: {label}", "Storm", *timings, 1)
 
 
+def drawn_rows(model_file):
+    for task, draw in drawn_questions(Random(2027)).items():
+        ratios = [
+            times_as_fast(label, *race_storm(question, model, model_file, seconds=0))
+            for label, question, model in (draw() for _ in range(DRAWS))
+        ]
+        figures = (f"{figure(ratios):.1f}×" for figure in (min, median, max))
+        yield task, *figures, f"{sum(ratio >= 2 for ratio in ratios)} of {DRAWS}"
+
+
 def run():
     sys.set_int_max_str_digits(0)
     stormpy.developer.set_log_level(stormpy.developer.LogLevel.ERR)
     with tempfile.TemporaryDirectory() as folder:
         columns = ("question", "Latchwork", "peer", "as fast", "goal")
         print_table("Beside the peers", columns, rows(Path(folder, "model.prism")))
+        columns = ("task", "worst", "median", "best", "at 2× or more")
+        print_table(
+            "Random questions beside Storm", columns, drawn_rows(Path(folder, "model.prism"))
+        )

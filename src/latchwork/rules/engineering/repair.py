@@ -99,6 +99,12 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
             gauges.append(Gauge("UPBs", state.upbs))
         return tuple(gauges)
 
+    def simplified(self, state: Work) -> Work:
+        # With no botch to break it again, a mended item never needs another UPB.
+        if self._cannot_botch and state.hp > self._broken_up_to and not state.botched:
+            return Work(state.hp, None, state.method)
+        return state
+
     def step(self, state: Work) -> Step:
         if not state.hp:
             return _DESTROYED
@@ -153,6 +159,10 @@ class EngineeringRepair(Engineering[Work], frozen=True, kw_only=True):
         # A success cannot just be named: its total is the Hit Points restored.
         tiers = (BAD_MISS.tier, NEAR_MISS.tier)
         return {method: self.check(method, dc, grade, tiers) for method in self.methods}
+
+    @cached_property
+    def _cannot_botch(self) -> bool:
+        return BAD_MISS not in self._checks["roll"].weights
 
     @cached_property
     def _actions(self) -> dict[bool, MethodActions]:
