@@ -163,6 +163,13 @@ def rewrite(change):
     return lambda path: path.write_bytes(change(path.read_bytes()))
 
 
+def flip_a_bit_of_the_journal(data):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.deserialize(data)
+        [(body,)] = db.execute("SELECT body FROM journal")
+    return data.replace(body, body[:99] + bytes([body[99] ^ 1]) + body[100:])
+
+
 @pytest.mark.parametrize(
     ("spoil", "complaint"),
     [
@@ -174,7 +181,9 @@ def rewrite(change):
         (rewrite(lambda data: data[:-4096] + b"\xff" * 4096), "damaged"),
         (run_sql("DROP TABLE facts"), "damaged"),
         (run_sql("DROP TABLE journal"), "damaged"),
-        (rewrite(lambda data: data.replace(b"Joining", b"\xff" * 7)), "damaged"),
+        (rewrite(lambda data: data.replace(b'"picks":3', b'"picks":7')), "damaged"),
+        (rewrite(lambda data: data.replace(b"Old oak", b"\xff" * 7)), "damaged"),
+        (rewrite(flip_a_bit_of_the_journal), "damaged"),
         (run_sql("UPDATE facts SET body = '{' WHERE kind = 'npc'"), "damaged"),
         (run_sql("UPDATE facts SET body = x'ff' WHERE kind = 'npc'"), "damaged"),
         (run_sql("DELETE FROM facts WHERE kind = 'npc'"), "damaged"),
@@ -213,17 +222,6 @@ def test_new_never_overwrites_and_leaves_nothing_when_it_fails(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 
 
-def test_saved_work_that_no_longer_fits_the_rules_blocks_only_itself(table):
-    heist = table("points")
-    heist.play("Wren", "Strongbox", "success")
-    run_sql("UPDATE facts SET body = replace(body, 'failures', 'slips') WHERE kind = 'work'")(
-        heist.path
-    )
-    assert "no longer fits" in heist.view().attempts[0].blocked
-    heist.forget("Wren", "Strongbox")
-    assert heist.play("Wren", "Strongbox").blocked is None
-
-
 def test_a_long_journal_adds_no_work_to_a_step_or_a_view(table):
     def instructions(heist):
         box, counted = heist.play("Wren", "Strongbox"), []
@@ -237,7 +235,7 @@ def test_a_long_journal_adds_no_work_to_a_step_or_a_view(table):
 
     short, long = table("points"), table("points")
     for heist, doublings in ((short, 6), (long, 13)):
-        copy = "INSERT INTO journal (gm, party, party_number) SELECT gm, party, {} FROM journal;"
+        copy = "INSERT INTO journal (body, party_number) SELECT body, {} FROM journal;"
         copies = (copy.format(f"party_number + {2**n}") for n in range(doublings))
         run_sql("".join(copies))(heist.path)
     assert instructions(long) == instructions(short) > 0

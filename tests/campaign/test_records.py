@@ -209,3 +209,4 @@ def test_the_journal_pages_back_without_gaps(table):
         wren = campaign.seat("Wren")
         assert [entry.number for entry in wren.journal(3)] == [6, 5, 4]
         assert [entry.number for entry in wren.journal(9, before=4)] == [3, 2, 1]
+        assert [entry.number for entry in campaign.gm.journal(3)] == [11, 10, 9]

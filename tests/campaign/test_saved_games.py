@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from latchwork import Forbidden
+from latchwork import BadInput, Forbidden, HouseRules
 from latchwork.campaign import RULESETS, Campaign
+from latchwork.rules.points import PointsDisable, PointsRules
 from latchwork.rules.registry import all_tasks
+from latchwork.rules.thievery import ThieveryPickLock
 from tests.campaign.table import progress
 
 SAVED = Path(__file__).parent / "format-1"
@@ -62,3 +64,40 @@ def test_opening_and_reading_the_journal_run_no_rule(saved, ruleset, monkeypatch
     with saved(ruleset) as campaign:
         assert "The work begins." in campaign.party_journal_markdown()
         assert campaign.records("device")
+
+
+def test_a_value_that_a_later_version_refuses_blocks_only_its_own_tasks(table, monkeypatch):
+    heist = table("thievery")
+    heist.change("Reliquary", {"dc": 87})
+    monkeypatch.setattr(ThieveryPickLock.options()["dc"].kind, "high", 60)
+    assert "no longer accept" in heist.seen("Tam", "Reliquary").offers[0].refusal
+    assert "dc = 87" in heist.export_toml()
+    assert heist.play("Tam", "Cloister gate", "push", 20).ending.succeeded
+    with heist.open() as campaign, pytest.raises(Forbidden, match=r"^\D+$"):
+        campaign.seat("Tam").start(None, "Reliquary")
+    with pytest.raises(BadInput, match="0 to 60, not 87"):
+        heist.play("Tam", "Reliquary")
+    heist.change("Reliquary", {"dc": 60})
+    assert heist.play("Tam", "Reliquary").pending
+
+
+def test_house_rules_that_a_later_version_refuses_can_be_read_and_replaced(table, monkeypatch):
+    heist = table("points", house_rules={"weapon_slight": 9})
+    heist.play("Wren", "Strongbox", "success")
+    monkeypatch.setattr(PointsRules.options()["weapon_slight"].kind, "high", 5)
+    assert "no longer accept" in heist.view().attempts[0].blocked
+    assert "weapon_slight = 9" in heist.house_rules_toml()
+    with pytest.raises(BadInput, match="house rules need replacing: weapon_slight"):
+        heist.play("Wren", "Strongbox")
+    heist.set_house_rules(HouseRules({}))
+    assert progress(heist.play("Wren", "Strongbox"))["Success points"] == 1
+
+
+def test_saved_work_that_no_longer_fits_the_rules_blocks_only_itself(table, monkeypatch):
+    heist = table("points")
+    with monkeypatch.context() as earlier_version:
+        earlier_version.setattr(PointsDisable, "dump_state", lambda *_: {"slips": 1})
+        heist.play("Wren", "Strongbox")
+    assert "no longer fits" in heist.view().attempts[0].blocked
+    heist.forget("Wren", "Strongbox")
+    assert heist.play("Wren", "Strongbox").blocked is None

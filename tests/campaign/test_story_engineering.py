@@ -78,7 +78,7 @@ def test_the_relay_station(table):
     heist.advance("1s")
     relay = heist.record("Alarm relay")
     assert (relay.state, relay.believed, relay.traceless) == ("disabled", None, True)
-    assert "The delay on Alarm relay has run out." in heist.last_lines("Pike")
+    assert "The delay on Alarm relay runs out at 4 h 3 min 42 s." in heist.last_lines("Pike")
 
 
 def test_a_jammed_lock_is_closed_to_everyone(table):

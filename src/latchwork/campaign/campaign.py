@@ -144,8 +144,8 @@ class Campaign:
             if isinstance(option.kind, Link | Links):
                 others = world.all(self.record_type(option.kind.to))
                 found[name] = tuple(other.name for other in others)
-            elif name == "affinity" and hasattr(world.rules, "affinities"):
-                found[name] = world.rules.affinities
+            elif name == "affinity" and (levels := getattr(world.rules, "affinities", None)):
+                found[name] = levels
         return found
 
     def records(self, kind: str | None = None) -> list[Record]:
@@ -184,7 +184,7 @@ class Campaign:
     def level_up(self, character: str) -> None:
         with self._as_gm() as (world, draft):
             old = world.find_character(character)
-            _edit(world, draft, old, old.replace(level=old.level + 1))
+            _edit(world, draft, old, old.build({"level": old.level + 1}, old))
 
     def import_toml(
         self, text: str, source: str = "The scene", *, replace: bool = False
@@ -264,7 +264,13 @@ class Campaign:
 
     def house_rules_toml(self) -> str:
         tables = {self.ruleset: self._ledger.world.setup.house_rules}
-        return HouseRules(tables).to_toml([self.ruleset])
+        try:
+            return HouseRules(tables).to_toml([self.ruleset])
+        except BadInput:
+            import tomli_w
+
+            # Rules that this version refuses are given as saved, for the GM to mend.
+            return tomli_w.dumps(tables)
 
     # Seats, and the tokens that lead to them
 

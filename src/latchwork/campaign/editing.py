@@ -115,7 +115,7 @@ def _news(old: Record, new: Record) -> list[str]:
         news.append(f"{new.name} is now {new.in_words(new.known_state)}.")
     if new.status() and new.status() != old.status():
         news.append(f"{new.name}: {'; '.join(new.status())}")
-    if getattr(new, "dc_shown", False) and not getattr(old, "dc_shown", False):
+    if new.dc_revealed and not old.dc_revealed:
         news.append(f"The party learns how hard {new.name} is.")
     return news
 

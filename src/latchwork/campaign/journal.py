@@ -1,10 +1,12 @@
 """The journal: each entry is worded once, for the GM and for the party, and kept as words."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from latchwork.campaign.store import Unreadable
@@ -15,7 +17,25 @@ LARGEST_NUMBER = 2**63 - 1
 GM_TITLE = "The GM"
 
 _ENTRIES_CHECKED = 200
-_decode = msgspec.json.Decoder(JournalEntry).decode
+
+Fields = dict[str, tuple[Any, Any]]
+"""For each field that a step changed, its value before and after."""
+
+
+class WayBack(Struct, frozen=True):
+    """What undoes a step: its `changes` by fact id. An override takes its `action` again."""
+
+    action: str | None
+    changes: dict[str, Fields]
+
+
+class Written(Struct, frozen=True):
+    gm: JournalEntry
+    party: JournalEntry | None
+    way_back: WayBack | None
+
+
+_decode = msgspec.json.Decoder(Written).decode
 
 
 class Draft:
@@ -32,7 +52,7 @@ class Draft:
 
     def tell(self, text: str, kind: str = "consequence", *, secret: bool = False) -> None:
         """Add a line for everyone, or a `secret` one for the GM."""
-        self.gm_lines.append(Line(kind, text, secret=secret))
+        self.gm_lines.append(Line(kind, text, secret=bool(secret)))
         if not secret:
             self.party_lines.append(Line(kind, text))
 
@@ -42,65 +62,61 @@ def next_number(db: sqlite3.Connection, column: str = "number") -> int:
 
 
 def append(
-    db: sqlite3.Connection, draft: Draft, clock: int, data: Any = None, changes: Any = None
-) -> tuple[JournalEntry, JournalEntry | None]:
-    """Write the GM's entry and the party's. `data` is the step itself, and `changes` undo it."""
-    lines, rolls = tuple(draft.gm_lines), tuple(draft.gm_rolls)
-    gm = JournalEntry(next_number(db), clock, draft.title, lines, rolls, draft.attempt)
-    party = None
-    if draft.public:
-        lines, rolls = tuple(draft.party_lines), tuple(draft.party_rolls)
-        number = next_number(db, "party_number")
-        party = JournalEntry(number, clock, draft.title, lines, rolls, draft.attempt)
+    db: sqlite3.Connection, draft: Draft, clock: int, way_back: WayBack | None = None
+) -> Written:
+    def entry(column: str, lines: list[Line], rolls: list[Rolled]) -> JournalEntry:
+        number = next_number(db, column)
+        return JournalEntry(number, clock, draft.title, tuple(lines), tuple(rolls), draft.attempt)
+
+    gm = entry("number", draft.gm_lines, draft.gm_rolls)
+    party = entry("party_number", draft.party_lines, draft.party_rolls) if draft.public else None
+    written = Written(gm, party, way_back)
+    text = msgspec.json.encode(written)
+    _decode(text)  # Encoding checks no types, and an entry that cannot be read spoils the file.
+    # The two wordings are mostly the same, so this saves much. It adds a checksum too.
+    body = zlib.compress(text)
     db.execute(
-        "INSERT INTO journal (number, party_number, gm, party, data, changes) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        (gm.number, party and party.number, *map(_json, (gm, party, data, changes))),
+        "INSERT INTO journal (number, party_number, body) VALUES (?, ?, ?)",
+        (gm.number, party and party.number, body),
     )
-    return gm, party
+    return written
 
 
 def page(
     db: sqlite3.Connection, for_gm: bool, limit: int, before: int = LARGEST_NUMBER
 ) -> Iterator[JournalEntry]:
     """Entries numbered under `before`, newest first."""
-    text, number = ("gm", "number") if for_gm else ("party", "party_number")
+    column = "number" if for_gm else "party_number"
     rows = db.execute(
-        f"SELECT {text}, undone FROM journal WHERE {number} < ? ORDER BY {number} DESC LIMIT ?",
+        f"SELECT {column}, undone, body FROM journal WHERE {column} < ? "
+        f"ORDER BY {column} DESC LIMIT ?",
         (before, limit),
     )
-    for body, undone in rows:
-        try:
-            entry = _decode(body)
-        except (msgspec.MsgspecError, TypeError) as error:
-            raise Unreadable from error
-        yield replace(entry, undone=True) if undone else entry
+    for number, undone, body in rows:
+        written = _unpack(body)
+        if (entry := written.gm if for_gm else written.party) is None:
+            raise Unreadable
+        yield replace(entry, number=number, undone=bool(undone))
 
 
 def check_latest(db: sqlite3.Connection) -> None:
     """Read the newest entries, for damage within them that SQLite's own checks do not see."""
-    for for_gm in (True, False):
-        if not list(page(db, for_gm, _ENTRIES_CHECKED)):
-            raise Unreadable
+    if not list(page(db, for_gm=True, limit=_ENTRIES_CHECKED)):
+        raise Unreadable
 
 
-class Undone(NamedTuple):
-    gm: JournalEntry
-    party: JournalEntry
-    data: Any
-    changes: Any
-
-
-def strike_out(db: sqlite3.Connection, number: int) -> Undone:
-    """Mark a step as undone, and return all that was kept of it."""
+def strike_out(db: sqlite3.Connection, number: int) -> tuple[JournalEntry, JournalEntry, WayBack]:
+    """Mark a step as undone, and return the GM's entry, the party's and the way back."""
     db.execute("UPDATE journal SET undone = 1 WHERE number = ?", (number,))
-    query = "SELECT gm, party, data, changes FROM journal WHERE number = ?"
+    row = db.execute("SELECT body FROM journal WHERE number = ?", (number,)).fetchone()
+    written = row and _unpack(row[0])
+    if not (written and written.party and written.way_back):
+        raise Unreadable
+    return written.gm, written.party, written.way_back
+
+
+def _unpack(body: bytes) -> Written:
     try:
-        gm, party, data, changes = db.execute(query, (number,)).fetchone()
-        return Undone(_decode(gm), _decode(party), *map(msgspec.json.decode, (data, changes)))
-    except (msgspec.MsgspecError, TypeError) as error:
+        return _decode(zlib.decompress(body))
+    except (zlib.error, msgspec.MsgspecError, TypeError) as error:
         raise Unreadable from error
-
-
-def _json(value: Any) -> str | None:
-    return None if value is None else msgspec.json.encode(value).decode()

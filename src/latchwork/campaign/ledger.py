@@ -3,16 +3,14 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from latchwork.campaign import journal
 from latchwork.campaign.effects import run_out_delays
-from latchwork.campaign.journal import Draft
+from latchwork.campaign.journal import Draft, Fields, WayBack, Written
 from latchwork.campaign.store import Store, revision_of
 from latchwork.campaign.views import JournalEntry
 from latchwork.campaign.world import World, body_of
 from latchwork.play.entries import Entry
-from latchwork.wording.entries import entry_json
 
 
 class Change:
@@ -21,21 +19,22 @@ class Change:
     def __init__(self, db: sqlite3.Connection, world: World) -> None:
         self.db = db
         self.world = world
-        self.written: list[tuple[JournalEntry, JournalEntry | None]] = []
+        self.written: list[Written] = []
         self.played: list[tuple[Sequence[Entry], JournalEntry]] = []
 
     def record(
         self, draft: Draft, clock: int | None = None, step: Sequence[Entry] | None = None
     ) -> None:
-        """A `step` of an attempt is kept as data too, along with the way back from it."""
+        """A `step` of an attempt is kept with the way back from it."""
         world = self.world
         run_out_delays(world, draft)
         draft.public = draft.public or bool(draft.party_lines)
-        kept = () if step is None else ([*map(_data, step)], _changes(world))
-        gm, party = journal.append(self.db, draft, world.clock if clock is None else clock, *kept)
-        self.written.append((gm, party))
+        action = step[0].action.id if step and step[0].action else None
+        way_back = None if step is None else WayBack(action, _changes(world))
+        written = journal.append(self.db, draft, world.clock if clock is None else clock, way_back)
+        self.written.append(written)
         if step:
-            self.played.append((step, gm))
+            self.played.append((step, written.gm))
         world.save(self.db)
 
 
@@ -73,13 +72,7 @@ class Ledger:
         return known
 
 
-def _data(entry: Entry) -> dict[str, Any]:
-    """The journal entry has the lines already."""
-    return {key: value for key, value in entry_json(entry).items() if key != "lines"}
-
-
-def _changes(world: World) -> dict[str, dict[str, tuple[Any, Any]]]:
-    """For each fact that has changed, its fields as they were and as they are."""
+def _changes(world: World) -> dict[str, Fields]:
     changes = {}
     for fact_id, old in world.replaced.items():
         if old and (new := world.fact(fact_id)):

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from latchwork.campaign import journal
-from latchwork.campaign.effects import Effects, take_main_activity
+from latchwork.campaign.effects import Effects
 from latchwork.campaign.fields import in_words
 from latchwork.campaign.journal import GM_TITLE, Draft
 from latchwork.campaign.ledger import Change
+from latchwork.campaign.records import Record, Target
 from latchwork.campaign.situation import Position, Situation
 from latchwork.campaign.views import Ending, Line
 from latchwork.core.errors import BadInput, Forbidden
@@ -47,8 +48,6 @@ class Run(Attempt):
 
 def begin(change: Change, situation: Situation) -> None:
     """Open an attempt."""
-    if situation.job.fits(situation.target):
-        _ = situation.task  # A wrong option is named as such, ahead of any refusal.
     if situation.refusal:
         raise Forbidden(situation.refusal)
     if situation.needs:
@@ -87,7 +86,8 @@ def adjust(change: Change, wanted: Situation) -> None:
     if wanted.refusal and not Situation.of(change.world, work).refusal:
         raise Forbidden(wanted.refusal)
     change.world.put(replace(work, options=wanted.options))
-    defaults = {name: wanted.job.options(for_gm=True)[name].default for name in work.options}
+    declared = wanted.job.options(for_gm=True)
+    defaults = {name: declared[name].default for name in work.options if name in declared}
     now = {**defaults, **wanted.options}
     draft = Draft(wanted.title, public=False, attempt=work.id)
     _tell_options(
@@ -137,8 +137,6 @@ def write_step(
     for entry in entries:
         _tell_entry(draft, entry, situation.dc_known)
         effects.apply(entry)
-        if entry.roll:
-            take_main_activity(world, effects.character, draft)
 
     ending = entries[-1].ending if entries else None
     paused = ending in (GAVE_UP, OUT_OF_TIME)
@@ -176,12 +174,12 @@ def before_roll(situation: Situation, action: str | None) -> tuple[list[Entry], 
 
 def _reveal(change: Change, situation: Situation) -> None:
     """Whoever works on a hidden target has evidently found it."""
-    target = change.world.get(situation.target.id)
+    target = change.world.get(situation.target.id, Target)
     if not target.shown:
         change.world.put(target.replace(shown=True))
         draft = Draft(GM_TITLE)
         draft.tell(f"The party is shown: {target.name}.", "note")
-        change.record(draft)
+        change.record(draft, situation.begins)
 
 
 def _missed(situation: Situation, entries: Sequence[Entry]) -> tuple[str, ...]:
@@ -213,7 +211,7 @@ def _ending(end: End) -> Ending:
 def _reads(situation: Situation) -> tuple[str, ...]:
     target = situation.target
     linked = (
-        situation.world.named(name).id
+        situation.world.linked(name, Record).id
         for _, kind, names in target.links()
         if kind != "character"
         for name in names

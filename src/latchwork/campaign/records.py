@@ -1,9 +1,12 @@
 """What a campaign holds in every ruleset. Each binding adds its game's fields."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+
+from msgspec import structs
 
 from latchwork.campaign.fields import DeviceState, Label, Link, Links, Text
+from latchwork.core.consequences import Consequence, Disabled, SetOff, Spent
 from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Flag, Name, OneOf, Whole
 from latchwork.core.options import Declared, Settings
@@ -29,8 +32,31 @@ _STATE_WORDS = {
 }
 
 
+R = TypeVar("R", bound="Record")
+
+
+class Lookup(Protocol):
+    """The rest of the campaign, for a record that names others."""
+
+    @property
+    def rules(self) -> Settings: ...
+
+    def linked(self, name: str, kind: type[R]) -> R: ...
+
+
+class Moment(NamedTuple):
+    """Whose step has a consequence, and when."""
+
+    actor: str
+    now: int
+    world: Lookup
+
+
 class Record(Declared, frozen=True, kw_only=True):
-    """`at` is the game time at which a step last changed it, or kept a character busy until."""
+    """`at` is the game time at which it last changed, or until which a character was busy.
+
+    Only `build` checks values. What is saved stays readable, whatever limits come later.
+    """
 
     noun: ClassVar[str]
 
@@ -38,14 +64,31 @@ class Record(Declared, frozen=True, kw_only=True):
     at: int = 0
     name: Annotated[str, Label("Its name, which nothing else in the campaign has.")]
 
+    def __post_init__(self) -> None:
+        pass
+
     @classmethod
     def build(cls, given: Mapping[str, object], base: "Record | None" = None) -> Self:
         """A record from values as people give them, where a blank one means the default."""
-        values: dict[str, Any] = {"id": base.id, "at": base.at, **base.values()} if base else {}
+        values: dict[str, Any] = base.values() if base else {}
         values.update(cls.match_options(given, f"a field of this ruleset's {cls.noun}s"))
         values = {key: value for key, value in values.items() if value not in (None, "")}
         cls.require_options(values, f"Each {cls.noun}")
-        return cls(**values)
+        read = {name: cls.options()[name].read(value) for name, value in values.items()}
+        record = cls(id=base.id, at=base.at, **read) if base else cls(**read)
+        record.validate()
+        return record
+
+    def replace(self, **changes: Any) -> Self:
+        return structs.replace(self, **changes)
+
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        """This record as a consequence leaves it."""
+        return self
+
+    def news(self, consequence: Consequence) -> str | None:
+        """What to add to the rules' own words, once that consequence has changed this record."""
+        return None
 
     def settled(self, rules: Settings) -> Self:
         """This record, with whatever depends on the house rules checked and filled in."""
@@ -81,6 +124,12 @@ class Character(Record, frozen=True, kw_only=True):
         """What the sheet offers. A task takes those of them that it declares."""
         return {key: value for key, value in self.values().items() if key != "level"}
 
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        if isinstance(consequence, Spent):
+            stock = consequence.resource
+            return self.replace(**{stock: getattr(self, stock) - consequence.amount})
+        return self
+
     def resources(self) -> tuple[Gauge, ...]:
         return ()
 
@@ -91,6 +140,14 @@ class Target(Record, frozen=True, kw_only=True):
     description: Annotated[str, Text("What the players read about it.")] = ""
     notes: Annotated[str, Text("Notes that only the GM reads.")] = ""
     shown: Annotated[bool, Flag("The players have been shown it.")] = False
+
+    @property
+    def dc_revealed(self) -> bool:
+        return getattr(self, "dc_shown", False)
+
+    def bystander(self, consequence: Consequence, world: Lookup) -> "Target | None":
+        """Whatever else suffers a consequence of work on this."""
+        return None
 
 
 class Npc(Target, frozen=True, kw_only=True):
@@ -125,6 +182,31 @@ class Device(Target, frozen=True, kw_only=True):
 
     def settled(self, rules: Settings) -> Self:
         return self.in_state(self.state, self.known_state)
+
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        match consequence:
+            case SetOff(spent=True):
+                return self.in_state(SPENT, SPENT)
+            case Disabled(traceless=traceless):
+                return self.in_state(DISABLED, DISABLED).with_traces(traceless)
+        return self
+
+    def seemingly_after(self, consequence: Consequence, moment: Moment) -> Self:
+        """What a false success leaves: to the party, just what a real one would."""
+        real = self.after(consequence, moment)
+        return real.in_state(self.state, real.known_state).with_traces(False)
+
+    def with_traces(self, traceless: bool) -> Self:
+        return self.replace(traceless=traceless) if "traceless" in self.options() else self
+
+    def noticing(self, character: str) -> Self:
+        """This device once a character has taken a Main Activity."""
+        return self
+
+    @property
+    def due(self) -> int | None:
+        """When it fails, if it is rigged or believed to be."""
+        return None
 
     def keep_for(self, kinds: tuple[str, ...], *fields: str) -> None:
         """Refuse `fields` on a device of any other kind, where they would silently do nothing."""

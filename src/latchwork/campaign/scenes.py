@@ -8,7 +8,7 @@ from latchwork.campaign.bindings import RULESETS
 from latchwork.campaign.editing import check_record, store_record, tell_arrivals, tell_changes
 from latchwork.campaign.fields import name_key
 from latchwork.campaign.journal import Draft
-from latchwork.campaign.records import KINDS, Record
+from latchwork.campaign.records import KINDS, Device, Record
 from latchwork.campaign.world import World
 from latchwork.core.errors import BadInput
 from latchwork.core.text import match_name, quoted, slug
@@ -50,10 +50,10 @@ def import_scene(world: World, text: str, source: str, draft: Draft, replace: bo
     records = []
     for place, old, record in stored.values():
         with _blaming(place):
-            records.append(check_record(world, world.get(record.id)))
+            records.append(check_record(world, world.records[record.id]))
         if old:
             tell_changes(draft, old, records[-1])
-    tell_arrivals(draft, [world.get(new.id) for _, old, new in stored.values() if not old])
+    tell_arrivals(draft, [world.records[new.id] for _, old, new in stored.values() if not old])
     return records
 
 
@@ -87,8 +87,8 @@ def _entries(tables: Mapping[str, Any], world: World) -> Iterator[tuple[str, int
 
 def _on_clock(record: Record, shift: int) -> Record:
     """A file's clock starts at zero, so a rigged device takes its remaining delay along."""
-    fails_at = getattr(record, "fails_at", None)
-    return record if fails_at is None else record.replace(fails_at=fails_at + shift)
+    due = record.due if isinstance(record, Device) else None
+    return record if due is None else record.replace(fails_at=due + shift)
 
 
 @contextmanager

@@ -105,6 +105,8 @@ class Seat:
                 raise BadInput(f"{what.name} is not a thing to {job.id}; use {fitting}.")
             given = read_options(job, options or {}, self.is_gm)
             situation = Situation(change.world, who, what, job, given)
+            if self.is_gm or not Situation(change.world, who, what, job).broken:
+                _ = situation.task  # A wrong value is named as such, ahead of any refusal.
             if situation.work.open:
                 playing.adjust(change, situation)
             elif situation.job.reaction and not self.is_gm:
@@ -206,7 +208,8 @@ class Seat:
     def _situation(self, world: World, attempt: str, step: object = _ANY_STEP) -> Situation:
         work = world.works.get(attempt)
         if work is None or not (
-            self.is_gm or (work.character == self.character and world.get(work.target).shown)
+            self.is_gm
+            or (work.character == self.character and world.get(work.target, Target).shown)
         ):
             raise NotFound("There is no such attempt; start one.")
         if step is not _ANY_STEP and step != work.step:
@@ -217,7 +220,7 @@ class Seat:
         if self._watch:
             self._watch(change)
         view = viewing.attempt_view(self._situation(change.world, attempt), self.is_gm)
-        entries = (gm if self.is_gm else party for gm, party in change.written)
+        entries = (each.gm if self.is_gm else each.party for each in change.written)
         return Outcome(view, tuple(filter(None, entries)))
 
     def _act(self, attempt: str, step: int, action: Callable[[Change, Situation], None]) -> Outcome:

@@ -11,6 +11,7 @@ from latchwork.campaign.bindings.base import GOAL, Job
 from latchwork.campaign.records import Character, Target
 from latchwork.campaign.world import Work, World
 from latchwork.core.errors import BadInput, Forbidden
+from latchwork.core.options import Settings
 from latchwork.core.steps import Choice, End, Roll, State, Step
 from latchwork.core.task import SUCCESS, AnyTask, Gauge, Goal
 from latchwork.core.text import match_name
@@ -58,14 +59,16 @@ class Situation:
         self.options = {
             name: value
             for name, value in {**kept, **(given or {})}.items()
-            if value != declared[name].default
+            if name in declared and value != declared[name].default
         }
         self.same_terms = all(self.options.get(name) == kept.get(name) for name in job.terms)
 
     @classmethod
     def of(cls, world: World, work: Work, given: Mapping[str, Any] | None = None) -> "Situation":
         job = find_job(world, work.task)
-        return cls(world, world.get(work.character), world.get(work.target), job, given)
+        return cls(
+            world, world.get(work.character, Character), world.get(work.target, Target), job, given
+        )
 
     @property
     def title(self) -> str:
@@ -113,7 +116,7 @@ class Situation:
 
     @property
     def dc_known(self) -> bool:
-        shown = getattr(self.target, "dc_shown", False) and not self.job.reaction
+        shown = self.target.dc_revealed and not self.job.reaction
         return shown or not self.job.task.hides_dc
 
     @property
@@ -157,6 +160,11 @@ class Situation:
         """Why no task can be made, once the GM or a new version has changed things under it."""
         if not self.job.fits(self.target):
             return self.closed
+        try:
+            _ = self.task
+        except BadInput:
+            # The cause could be a secret, such as the DC. The GM is told it on starting.
+            return "The rules no longer accept these numbers; the GM can start it to see why."
         try:
             _ = self.step
         except BadInput:
@@ -227,7 +235,9 @@ def read_options(job: Job, given: Mapping[str, object], for_gm: bool) -> dict[st
 
 
 @lru_cache(maxsize=4096)
-def _task(task_type: type[AnyTask], rules: Any, values: tuple[tuple[str, object], ...]) -> AnyTask:
+def _task(
+    task_type: type[AnyTask], rules: Settings, values: tuple[tuple[str, object], ...]
+) -> AnyTask:
     # Every view asks for every task on offer, and few of them change from one step to the next.
     return build_task(task_type, dict(values), rules)
 

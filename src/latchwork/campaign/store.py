@@ -20,12 +20,13 @@ _SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
     "CREATE TABLE revision (number INTEGER NOT NULL)",
     "INSERT INTO revision VALUES (0)",
-    "CREATE TABLE facts (id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, body TEXT NOT NULL)",
+    """CREATE TABLE facts (
+        id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, body TEXT NOT NULL, crc INTEGER NOT NULL
+    )""",
     "CREATE TABLE tokens (holder TEXT PRIMARY KEY, token TEXT NOT NULL)",
     """CREATE TABLE journal (
-        number INTEGER PRIMARY KEY, gm TEXT NOT NULL,
-        party_number INTEGER UNIQUE, party TEXT,
-        undone INTEGER NOT NULL DEFAULT 0, data TEXT, changes TEXT
+        number INTEGER PRIMARY KEY, party_number INTEGER UNIQUE,
+        undone INTEGER NOT NULL DEFAULT 0, body BLOB NOT NULL
     )""",
 )
 _SMALL_TABLES = ("revision", "facts", "tokens")

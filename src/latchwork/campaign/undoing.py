@@ -1,30 +1,26 @@
 """Taking a step back. It restores saved values, and never runs a rule again."""
 
-from collections.abc import Mapping, Sequence, Set
-from typing import Any
+from collections.abc import Set
 
 from latchwork.campaign import journal
-from latchwork.campaign.journal import Draft, Undone
+from latchwork.campaign.journal import Draft, Fields, WayBack
 from latchwork.campaign.ledger import Change
 from latchwork.campaign.playing import Run, before_roll, write_step
-from latchwork.campaign.records import Record
+from latchwork.campaign.records import Character, Record
 from latchwork.campaign.situation import Situation
 from latchwork.campaign.views import JournalEntry, Line
-from latchwork.campaign.world import Work, World, body_of, kind_of
+from latchwork.campaign.world import Work, World, body_of, decode_record
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.play.rolling import Answer, DieSource
 
-Fields = Mapping[str, Sequence[Any]]
-"""For each field that a step changed, its value before and after."""
-
 
 def undo(change: Change, work: Work) -> None:
-    undone = _take_back(change, work)
+    gm, party, _ = _take_back(change, work)
     situation = Situation.of(change.world, work)
     draft = Draft(situation.title, public=False, attempt=work.id)
-    draft.gm_lines.append(_undoing(undone.gm))
+    draft.gm_lines.append(_undoing(gm))
     if situation.target.shown:
-        draft.party_lines.append(_undoing(undone.party))
+        draft.party_lines.append(_undoing(party))
     change.record(draft)
 
 
@@ -34,13 +30,13 @@ def override(change: Change, work: Work, result: Answer, dice: DieSource) -> Non
         raise Forbidden("The last step was not a roll; undo back to the roll, then override it.")
     if result is None or (isinstance(result, str) and not result.strip()):
         raise BadInput("Give the result to put in its place: a tier, or the dice.")
-    undone = _take_back(change, work)
+    *_, way_back = _take_back(change, work)
     world = change.world
     world.save(change.db)
     situation = Situation.of(world, world.works[work.id])
     if situation.refusal:
         raise Forbidden(situation.refusal)
-    chosen, state = before_roll(situation, undone.data[0]["action"])
+    chosen, state = before_roll(situation, way_back.action)
     run = Run(situation, dice, state=state)
     draft = Draft(situation.title, attempt=work.id)
     draft.tell("The GM overrides the last roll.", "note")
@@ -48,13 +44,13 @@ def override(change: Change, work: Work, result: Answer, dice: DieSource) -> Non
     write_step(change, situation, run.state, chosen + rolled, draft)
 
 
-def _take_back(change: Change, work: Work) -> Undone:
+def _take_back(change: Change, work: Work) -> tuple[JournalEntry, JournalEntry, WayBack]:
     """Restore what the work's last step changed."""
     if not work.last_entry:
         raise Forbidden("There is nothing to undo in this attempt.")
     world = change.world
-    undone = journal.strike_out(change.db, work.last_entry)
-    changes = dict(undone.changes)
+    gm, party, way_back = journal.strike_out(change.db, work.last_entry)
+    changes = dict(way_back.changes)
     own = {field: before for field, (before, _) in changes.pop(work.id).items()}
     # Becoming one more target of a sprung trap is nothing that anyone else's step rests on.
     joined = {key for key, fields in changes.items() if _only_joined(fields)}
@@ -63,12 +59,10 @@ def _take_back(change: Change, work: Work) -> Undone:
         if record_id not in joined:
             _restore(world, record_id, fields)
         elif trap := world.records.get(record_id):
-            others = [
-                name for name in trap.values()["targets"] if world.named(name).id != work.character
-            ]
-            world.put(trap.replace(targets=others))
+            # Its targets are the only characters that a trap names.
+            world.put(trap.relinked({world.get(work.character, Character).name: None}))
     world.put(world.decode("work", {**body_of(work), **own, "step": work.step + 1}))
-    return undone
+    return gm, party, way_back
 
 
 def _undoing(entry: JournalEntry) -> Line:
@@ -87,7 +81,7 @@ def _refuse_if_built_on(world: World, work: Work, changed: Set[str]) -> None:
         if shared := [key for key in later.reads if key in changed and key in world.records]:
             raise Forbidden(
                 f"A later step ({Situation.of(world, later).title}) depends on what this one did "
-                f"to {world.get(shared[0]).name}; undo that first."
+                f"to {world.records[shared[0]].name}; undo that first."
             )
 
 
@@ -104,12 +98,11 @@ def _restore(world: World, record_id: str, fields: Fields) -> None:
             )
         body[field] = before
     try:
-        restored = world.decode(kind_of(record), body)
+        restored = record.build({}, decode_record(type(record), body))
     except BadInput:
         raise Forbidden(
             f"{record.name} has been edited, and cannot go back to how it was; edit it by hand."
         ) from None
-    assert isinstance(restored, Record)
     gone = {
         name: None for _, _, names in restored.links() for name in names if not world.named(name)
     }

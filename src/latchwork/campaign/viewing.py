@@ -38,7 +38,7 @@ def player_view(world: World, character: Character, journal: Iterable[JournalEnt
     works = (
         work
         for work in world.works.values()
-        if work.character == character.id and world.get(work.target).shown
+        if work.character == character.id and world.get(work.target, Target).shown
     )
     return PlayerView(
         title=world.setup.title,
@@ -60,7 +60,7 @@ def gm_view(world: World, revision: int, journal: Iterable[JournalEntry]) -> GmV
             **_target_fields(world, target, for_gm=True),
             offers=_offers(situations(world, party, target, True), for_gm=True),
             shown=target.shown,
-            dc_shown=getattr(target, "dc_shown", False),
+            dc_shown=target.dc_revealed,
             believed=_mistaken_belief(target),
             values=target.values(),
         )
@@ -205,8 +205,8 @@ def _target_fields(world: World, target: Target, for_gm: bool) -> dict[str, Any]
     kind, state, status = "", "", target.status()
     if isinstance(target, Device):
         kind, state = target.kind, target.in_words(target.state if for_gm else target.known_state)
-        if (target.state if for_gm else target.known_state) == RIGGED:
-            status += (f"fails at {format_duration(target.values()['fails_at'])}",)
+        if (target.state if for_gm else target.known_state) == RIGGED and target.due is not None:
+            status += (f"fails at {format_duration(target.due)}",)
     return {
         "id": target.id,
         "noun": target.noun,

@@ -1,8 +1,10 @@
 """Everything in a campaign but its journal, in memory."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator, Mapping
-from typing import Any, Self, TypeVar
+from fractions import Fraction
+from typing import Any, Self
 
 import msgspec
 from msgspec import Struct
@@ -10,13 +12,12 @@ from msgspec import Struct
 from latchwork.campaign.bindings import find_binding
 from latchwork.campaign.errors import NotFound
 from latchwork.campaign.fields import name_key
-from latchwork.campaign.records import KINDS, Character, Record, Target
+from latchwork.campaign.records import KINDS, Character, R, Record, Target
 from latchwork.campaign.store import Unreadable
 from latchwork.campaign.views import Ending
 from latchwork.core.errors import BadInput
+from latchwork.core.options import Settings
 from latchwork.core.text import match_name, quoted
-
-R = TypeVar("R", bound=Record)
 
 
 class Setup(Struct, frozen=True):
@@ -70,7 +71,7 @@ class World:
     def __init__(self, setup: Setup) -> None:
         self.binding = find_binding(setup.ruleset)
         self.setup = setup
-        self.rules: Any = self.binding.ruleset.settings.updated(setup.house_rules)
+        self._rules: Settings | None = None
         self.records: dict[str, Record] = {}
         self.works: dict[str, Work] = {}
         self._ids: dict[str, str] = {}
@@ -80,11 +81,14 @@ class World:
 
     @classmethod
     def load(cls, db: sqlite3.Connection) -> Self:
-        rows = db.execute("SELECT id, kind, body FROM facts ORDER BY rowid").fetchall()
+        """Values are checked against their checksums and types, never against today's rules."""
+        rows = db.execute("SELECT id, kind, body, crc FROM facts ORDER BY rowid").fetchall()
         try:
-            setups = [body for _, kind, body in rows if kind == "setup"]
+            if any(crc != _checksum(*row) for *row, crc in rows):
+                raise Unreadable
+            setups = [body for _, kind, body, _ in rows if kind == "setup"]
             world = cls(msgspec.json.decode(setups[0], type=Setup))
-            for _, kind, body in rows:
+            for _, kind, body, _ in rows:
                 world.put(world.decode(kind, msgspec.json.decode(body)))
             world._check_references()
         except (LookupError, TypeError, ValueError, msgspec.MsgspecError) as error:
@@ -94,7 +98,7 @@ class World:
 
     def decode(self, kind: str, body: Mapping[str, Any]) -> Fact:
         if kind in KINDS:
-            return self.binding.record_type(kind)(**body)
+            return decode_record(self.binding.record_type(kind), body)
         fact: Fact = msgspec.convert(body, {"setup": Setup, "work": Work}[kind])
         return fact
 
@@ -103,10 +107,11 @@ class World:
             if (fact := self.fact(fact_id)) is None:
                 db.execute("DELETE FROM facts WHERE id = ?", (fact_id,))
             else:
+                row = fact_id, _kind_of(fact), msgspec.json.encode(body_of(fact)).decode()
                 db.execute(
-                    "INSERT INTO facts VALUES (?, ?, ?) "
-                    "ON CONFLICT (id) DO UPDATE SET body = excluded.body",
-                    (fact_id, kind_of(fact), msgspec.json.encode(body_of(fact)).decode()),
+                    "INSERT INTO facts VALUES (?, ?, ?, ?) "
+                    "ON CONFLICT (id) DO UPDATE SET body = excluded.body, crc = excluded.crc",
+                    (*row, _checksum(*row)),
                 )
         self.replaced = {}
 
@@ -115,6 +120,17 @@ class World:
         for name, value in vars(self).items():
             setattr(twin, name, value.copy() if isinstance(value, dict) else value)
         return twin
+
+    @property
+    def rules(self) -> Settings:
+        """Read only when needed, so that a campaign opens even if they are no longer valid."""
+        if self._rules is None:
+            try:
+                self._rules = self.binding.ruleset.settings.updated(self.setup.house_rules)
+            except BadInput as error:
+                problem = str(error).replace("`", "")
+                raise BadInput(f"This campaign's house rules need replacing: {problem}") from None
+        return self._rules
 
     def fact(self, fact_id: str) -> Fact | None:
         if fact_id == self.setup.id:
@@ -127,8 +143,7 @@ class World:
         if isinstance(fact, Work):
             self.works[fact.id] = fact
         elif isinstance(fact, Setup):
-            self.setup = fact
-            self.rules = self.binding.ruleset.settings.updated(fact.house_rules)
+            self.setup, self._rules = fact, None
         else:
             if isinstance(old, Record):
                 del self._ids[name_key(old.name)]
@@ -150,14 +165,19 @@ class World:
 
     @property
     def characters(self) -> Iterator[Character]:
-        return (self.get(character) for character in self._character_ids)
+        return (self.get(character, Character) for character in self._character_ids)
 
-    def get(self, record_id: str) -> Any:
-        return self.records[record_id]
+    def get(self, record_id: str, kind: type[R]) -> R:
+        record = self.records[record_id]
+        assert isinstance(record, kind)
+        return record
 
-    def named(self, name: str) -> Any:
-        """The record of that name, or `None`."""
+    def named(self, name: str) -> Record | None:
         return self.records.get(self._ids.get(name_key(name), ""))
+
+    def linked(self, name: str, kind: type[R]) -> R:
+        """The record that a link names, which is always there."""
+        return self.get(self._ids[name_key(name)], kind)
 
     def find(self, given: object, kind: type[R], what: str, *, shown_only: bool = False) -> R:
         """By id or name. With `shown_only`, what is hidden has no effect at all on the answer."""
@@ -173,10 +193,9 @@ class World:
                 return record
         names = [record.name for record in self.records.values() if findable(record)]
         try:
-            found: R = self.named(match_name(given, names, what))
+            return self.linked(match_name(given, names, what), kind)
         except BadInput as error:
             raise NotFound(str(error)) from None
-        return found
 
     def find_record(self, given: object) -> Record:
         return self.find(given, Record, "in this campaign")
@@ -200,20 +219,24 @@ class World:
         return min((deadlines[key] for key in ("", target.id) if key in deadlines), default=None)
 
     def _check_references(self) -> None:
-        jobs = {job.id: job for job in self.binding.jobs}
+        jobs = {job.id for job in self.binding.jobs}
         for work in self.works.values():
-            settable = jobs[work.task].player + jobs[work.task].gm
-            if {
-                work.character,
-                work.target,
-            } - self.records.keys() or work.options.keys() - settable:
+            if work.task not in jobs or {work.character, work.target} - self.records.keys():
                 raise LookupError(work.id)
         for record in self.records.values():
             if not all(self.named(name) for _, _, names in record.links() for name in names):
                 raise LookupError(record.id)
 
 
-def kind_of(fact: Fact) -> str:
+def decode_record(kind: type[R], body: Mapping[str, Any]) -> R:
+    return msgspec.convert(body, kind, dec_hook=lambda _, ratio: Fraction(ratio))
+
+
+def _checksum(*columns: str) -> int:
+    return zlib.crc32(" ".join(columns).encode())
+
+
+def _kind_of(fact: Fact) -> str:
     return fact.noun if isinstance(fact, Record) else type(fact).__name__.lower()
 
 

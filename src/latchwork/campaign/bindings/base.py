@@ -2,23 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from latchwork.campaign.records import WORKING, Character, Device, Record, Target
+from latchwork.campaign.records import WORKING, Character, Device, Lookup, Record, Target
 from latchwork.core.kinds import OneOf
 from latchwork.core.options import Option
 from latchwork.core.task import SUCCESS, AnyTask, Ruleset
 
 GOAL = "goal"
 """The one option of an attempt that is not its task's."""
-
-
-class Lookup(Protocol):
-    """The rest of the campaign, for a target that names other records."""
-
-    rules: Any
-
-    def named(self, name: str) -> Any: ...
 
 
 def unless_working(device: Device) -> str | None:
@@ -30,7 +22,7 @@ def of_kind(*kinds: str) -> Callable[[Target], bool]:
     return lambda target: isinstance(target, Device) and target.kind in kinds
 
 
-def own_fields(*fields: str) -> Callable[[Any, Any, Lookup], dict[str, object]]:
+def own_fields(*fields: str) -> Callable[[Character, Target, Lookup], dict[str, object]]:
     """The target's `fields`, as the options of the same names."""
     return lambda _, target, __: {field: getattr(target, field) for field in fields}
 
@@ -41,14 +33,14 @@ class Job(NamedTuple):
     `closed` says why nobody can, and may use only what the party knows. `player` and `gm` are the
     options that each may set for an attempt. Of those, `terms` say what is being attempted, so
     progress does not carry over a change in them. A `reaction` is started by the GM and takes no
-    notice of deadlines.
+    notice of deadlines. `bind` and `closed` are given only a target that `fits`.
     """
 
     id: str
     label: str
     task: type[AnyTask]
-    fits: Callable[[Any], bool]
-    bind: Callable[[Any, Any, Lookup], Mapping[str, object]]
+    fits: Callable[[Target], bool]
+    bind: Callable[[Character, Any, Lookup], Mapping[str, object]]
     closed: Callable[[Any], str | None] = unless_working
     player: tuple[str, ...] = ()
     gm: tuple[str, ...] = ("modifier",)

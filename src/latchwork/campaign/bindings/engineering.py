@@ -1,9 +1,9 @@
 """Sheets for Engineering."""
 
 from fractions import Fraction
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from latchwork.campaign.bindings.base import Binding, Job, Lookup, of_kind, own_fields
+from latchwork.campaign.bindings.base import Binding, Job, of_kind, own_fields
 from latchwork.campaign.fields import DeviceState, Link, Links, like
 from latchwork.campaign.records import (
     BELIEVED_STATE,
@@ -18,12 +18,17 @@ from latchwork.campaign.records import (
     DcShown,
     Device,
     Item,
+    Lookup,
+    Moment,
     Npc,
     Target,
     Traceless,
 )
+from latchwork.core import consequences as kinds
+from latchwork.core.durations import ROUND
 from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Flag, OneOf, Whole
+from latchwork.core.options import Settings
 from latchwork.core.task import Gauge
 from latchwork.rules.engineering import RULESET
 from latchwork.rules.engineering import EngineeringArm as Arm
@@ -110,9 +115,29 @@ class EngineeringDevice(Device, frozen=True, kw_only=True):
         if UNARMED in states and self.kind != "explosive":
             raise BadInput("Only an explosive can be unarmed; change `state` or `kind`.")
 
-    def settled(self, rules: Any) -> Self:
+    def settled(self, rules: Settings) -> Self:
         rigged = RIGGED in (self.state, self.believed)
         return super().settled(rules).replace(fails_at=self.fails_at if rigged else None)
+
+    @property
+    def due(self) -> int | None:
+        return self.fails_at
+
+    def after(self, consequence: kinds.Consequence, moment: Moment) -> Self:
+        others = tuple(name for name in self.targets if name != moment.actor)
+        match consequence:
+            case kinds.SetOff() if self.kind == "trap":
+                return super().after(consequence, moment).replace(targets=(*others, moment.actor))
+            case kinds.DamageTaken():
+                return self.replace(targets=others)
+            case kinds.Jammed():
+                return self.in_state(JAMMED, JAMMED)
+            case kinds.Rigged(rounds=rounds, traceless=traceless):
+                fails_at = moment.now + rounds * ROUND
+                return self.in_state(RIGGED, RIGGED, fails_at=fails_at, traceless=traceless)
+            case kinds.Armed(dc=dc):
+                return self.in_state(WORKING, WORKING, dc=dc, redundancy=0, dc_shown=True)
+        return super().after(consequence, moment)
 
 
 class EngineeringItem(Item, frozen=True, kw_only=True):
@@ -138,8 +163,18 @@ class EngineeringItem(Item, frozen=True, kw_only=True):
         if (self.hp or 0) > self.max_hp:
             raise BadInput(f"`hp` cannot be above `max_hp`; lower it to {self.max_hp} or less.")
 
-    def settled(self, rules: Any) -> Self:
+    def settled(self, rules: Settings) -> Self:
         return self.replace(hp=self.max_hp) if self.hp is None else self
+
+    def after(self, consequence: kinds.Consequence, moment: Moment) -> Self:
+        match consequence:
+            case kinds.HitPoints(hp=hp):
+                return self.replace(hp=hp)
+            case kinds.Crafted():
+                return self.replace(made=True, hp=self.max_hp, maker=moment.actor)
+            case kinds.Learned():
+                return self.replace(unidentified=False)
+        return self
 
     def status(self) -> tuple[str, ...]:
         if not self.made:

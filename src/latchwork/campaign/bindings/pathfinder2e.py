@@ -1,10 +1,11 @@
 """Sheets for Pathfinder 2e."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from latchwork.campaign.bindings.base import Binding, Job, of_kind, own_fields
 from latchwork.campaign.fields import like
-from latchwork.campaign.records import Character, DcShown, Device, Item, Npc, Traceless
+from latchwork.campaign.records import Character, DcShown, Device, Item, Moment, Npc, Traceless
+from latchwork.core.consequences import Consequence, ToolsBroken
 from latchwork.core.kinds import OneOf
 from latchwork.core.task import Gauge
 from latchwork.rules.pathfinder2e import RULESET, PathfinderDisable, PathfinderPickLock
@@ -26,6 +27,11 @@ class PathfinderCharacter(Character, frozen=True, kw_only=True):
         unusable = self.tools in ("broken", "none")
         tools = {"improvised": self.tools == "improvised", "no_tools": unusable}
         return {**super().task_options(), **tools}
+
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        if isinstance(consequence, ToolsBroken):
+            return self.replace(tools="broken")
+        return super().after(consequence, moment)
 
     def resources(self) -> tuple[Gauge, ...]:
         return (Gauge("Spare picks", self.spare_picks),)

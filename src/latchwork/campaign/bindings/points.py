@@ -1,13 +1,27 @@
 """Sheets for success and failure points."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from latchwork.campaign.bindings.base import GOAL, Binding, Job, Lookup, of_kind
+from latchwork.campaign.bindings.base import GOAL, Binding, Job, of_kind
 from latchwork.campaign.fields import Link, Links, Names, Text, like
-from latchwork.campaign.records import WORKING, Character, Device, Item, Npc
+from latchwork.campaign.records import WORKING, Character, Device, Item, Lookup, Moment, Npc, Target
+from latchwork.core.consequences import (
+    AffinityLost,
+    Consequence,
+    PartyExposed,
+    SetOff,
+    ValuableDamaged,
+    WeaponBroken,
+)
 from latchwork.core.kinds import Flag
+from latchwork.core.options import Settings
 from latchwork.core.task import Gauge
-from latchwork.rules.points import RULESET, PointsDisable
+from latchwork.rules.points import RULESET, PointsDisable, PointsRules
+
+
+def _points(rules: Settings) -> PointsRules:
+    assert isinstance(rules, PointsRules)
+    return rules
 
 
 class PointsCharacter(Character, frozen=True, kw_only=True):
@@ -18,8 +32,19 @@ class PointsCharacter(Character, frozen=True, kw_only=True):
     weapons: Annotated[tuple[str, ...], Names("Sound weapons; the first is used as a tool.")] = ()
     broken_weapons: Annotated[tuple[str, ...], Names("Weapons that are Broken.")] = ()
 
-    def settled(self, rules: Any) -> Self:
-        return self.replace(picks=rules.picks) if self.picks is None else self
+    def settled(self, rules: Settings) -> Self:
+        return self.replace(picks=_points(rules).picks) if self.picks is None else self
+
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        if isinstance(consequence, WeaponBroken):
+            broken = self.broken_weapons + self.weapons[:1]
+            return self.replace(weapons=self.weapons[1:], broken_weapons=broken)
+        return super().after(consequence, moment)
+
+    def news(self, consequence: Consequence) -> str | None:
+        if isinstance(consequence, WeaponBroken):
+            return f"{self.name}'s {self.broken_weapons[-1]} is no tool until it is mended."
+        return None
 
     def task_options(self) -> dict[str, object]:
         return {**super().task_options(), "weapon": bool(self.weapons)}
@@ -32,8 +57,18 @@ class PointsCharacter(Character, frozen=True, kw_only=True):
 
 
 class PointsNpc(Npc, frozen=True, kw_only=True):
-    def settled(self, rules: Any) -> Self:
-        return self.replace(affinity=rules.affinities[rules.affinity_rank(self.affinity)])
+    def settled(self, rules: Settings) -> Self:
+        return self._moved(0, _points(rules))
+
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        upset = isinstance(consequence, AffinityLost)
+        return self._moved(-1, _points(moment.world.rules)) if upset else self
+
+    def news(self, consequence: Consequence) -> str:
+        return f"{self.name} is now {self.affinity}."
+
+    def _moved(self, levels: int, rules: PointsRules) -> Self:
+        return self.replace(affinity=rules.affinities[rules.affinity_rank(self.affinity) + levels])
 
 
 class PointsItem(Item, frozen=True, kw_only=True):
@@ -44,6 +79,12 @@ class PointsItem(Item, frozen=True, kw_only=True):
         if not self.damaged:
             return ()
         return (f"damaged: {self.damage_note or 'the GM has yet to say how badly'}",)
+
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        return self.replace(damaged=True) if isinstance(consequence, ValuableDamaged) else self
+
+    def news(self, consequence: Consequence) -> str:
+        return f"{self.name} is {self.status()[0]}"
 
 
 class PointsDevice(Device, frozen=True, kw_only=True):
@@ -63,15 +104,43 @@ class PointsDevice(Device, frozen=True, kw_only=True):
             return ()
         return (f"targets {', '.join(self.targets)}",)
 
-    def settled(self, rules: Any) -> Self:
+    def settled(self, rules: Settings) -> Self:
         live = WORKING in (self.state, self.believed)
         quiet = self if live else self.replace(sprung=False, targets=())
         return quiet.in_state(self.state, self.known_state)
 
+    def after(self, consequence: Consequence, moment: Moment) -> Self:
+        match consequence:
+            case SetOff(spent=False):
+                return self._targeting(moment.actor)
+            case PartyExposed():
+                return self.replace(sprung=True)
+        return super().after(consequence, moment)
+
+    def bystander(self, consequence: Consequence, world: Lookup) -> Target | None:
+        match consequence:
+            case ValuableDamaged():
+                return self.valuable(world)
+            case AffinityLost():
+                return self.fondest_witness(world)
+        return None
+
+    def noticing(self, character: str) -> Self:
+        return self._targeting(character) if self.sprung else self
+
+    def _targeting(self, name: str) -> Self:
+        return self if name in self.targets else self.replace(targets=(*self.targets, name))
+
+    def valuable(self, world: Lookup) -> PointsItem | None:
+        """What it protects, while that is still whole."""
+        item = world.linked(self.protects, PointsItem) if self.protects else None
+        return None if item is None or item.damaged else item
+
     def fondest_witness(self, world: Lookup) -> Npc | None:
         """If any witness can be upset, this one can."""
-        witnesses: list[Npc] = [world.named(name) for name in self.witnesses]
-        return max(witnesses, key=lambda npc: world.rules.affinity_rank(npc.affinity), default=None)
+        witnesses = [world.linked(name, Npc) for name in self.witnesses]
+        rank = _points(world.rules).affinity_rank
+        return max(witnesses, key=lambda npc: rank(npc.affinity), default=None)
 
 
 def _bind(_: Character, device: PointsDevice, world: Lookup) -> dict[str, object]:
@@ -82,7 +151,7 @@ def _bind(_: Character, device: PointsDevice, world: Lookup) -> dict[str, object
         "failures": device.failures,
         "trap": live_trap,
         "persistent": live_trap and device.persistent,
-        "valuable": device.protects is not None and not world.named(device.protects).damaged,
+        "valuable": device.valuable(world) is not None,
         "witness": witness and witness.affinity,
     }
 
