@@ -62,10 +62,12 @@ def test_ordinary_ways_to_type_one_question_agree(cli, line):
     [
         ("odd", "did you mean odds?"),
         ("odds", "Name a task"),
-        ("odds --json points disable", "Name the task first"),
+        ("odds --json points disable", "Name a task first"),
         ("odds pionts disable", "did you mean points?"),
         ("odds thievery", "disable or pick-lock"),
         ("odds points disable --dexx 5", "did you mean --dex?"),
+        ("odds thievery disable --Flat_DC 8", "flat_dc is a house rule, not an option; put it in"),
+        ("sweep thievery disable --flat-dc 8..12", "give --set flat_dc=VALUE"),
         ("odds points disable dex 5", "Write --dex with two dashes"),
         ("odds points disable -dex 5", "Write --dex with two dashes"),
         ("odds points disable --aptitude —dex 5", "Write --dex with two dashes"),
@@ -98,6 +100,21 @@ def test_bad_input_gets_one_sentence(cli, line, says):
     assert says in done.stderr
     assert done.stderr.startswith("Error: ")
     assert done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("line", ["", "play", "odds", "odds --help", "sweep -h", "rules -h"])
+def test_hints_name_the_launcher_that_was_run(line):
+    process = spawn(*line.split(), environment={"LATCHWORK_COMMAND": "python3 run.py"})
+    shown = b"".join(process.communicate(b"\n" * 5)).decode()
+    assert "python3 run.py " in shown
+    assert "latchwork " not in shown
+
+
+@pytest.mark.parametrize("command", ["play", "odds", "sweep", "calibrate"])
+def test_the_example_in_the_help_runs(cli, command):
+    example = cli(command, "--help").stdout.split("Example:")[1].split()
+    assert example[:2] == ["latchwork", command]
+    assert cli(*example[1:]).returncode == 0
 
 
 def test_any_arguments_give_an_answer_or_a_refusal(cli):

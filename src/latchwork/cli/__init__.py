@@ -9,7 +9,7 @@ import click
 
 from latchwork.cli.output import prepare_streams, printable, with_flags
 from latchwork.core.errors import BadInput, LatchworkError
-from latchwork.core.text import match_name
+from latchwork.core.text import command_name, match_name
 
 FAILED = 1
 BAD_INPUT = 2
@@ -32,19 +32,17 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
+    epilog=f"New here? `{command_name()} play` asks for all that it needs.",
     context_settings={
         "help_option_names": ["-h", "--help"],
         "token_normalize_func": lambda name: name.lower().replace("_", "-"),
         "max_content_width": 100,
     },
 )
-@click.version_option(package_name="latchwork")
+@click.version_option(package_name="latchwork", prog_name="latchwork")
 @click.pass_context
 def latchwork(ctx: click.Context) -> None:
-    """Locks, traps and devices for tabletop role-playing games, with exact odds.
-
-    New here? `latchwork play` asks for all that it needs.
-    """
+    """Locks, traps and devices for tabletop role-playing games, with exact odds."""
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
 
@@ -52,7 +50,7 @@ def latchwork(ctx: click.Context) -> None:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     prepare_streams()
     try:
-        sys.exit(latchwork.main(arguments, "latchwork", standalone_mode=False) or 0)
+        sys.exit(latchwork.main(arguments, command_name(), standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         sys.exit(0)

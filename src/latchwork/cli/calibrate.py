@@ -6,7 +6,7 @@ from latchwork.analysis.axes import is_several
 from latchwork.analysis.calibration import Calibration, Trial, calibrate
 from latchwork.analysis.variables import find_variable
 from latchwork.cli.output import print_json, with_flags
-from latchwork.cli.task_command import TaskCommand, TaskRequest, named
+from latchwork.cli.task_command import TaskCommand, TaskRequest, example, named
 from latchwork.cli.tuning import progress_bar, tuning_options, typed_values
 from latchwork.core.errors import BadInput
 from latchwork.rules.registry import find_ruleset, ruleset_of
@@ -20,8 +20,10 @@ from latchwork.wording.experiments import (
 )
 from latchwork.wording.numbers import percent
 
+_EXAMPLE = "calibrate pathfinder2e disable --bonus 10 --vary dc --target 65%"
 
-@click.command("calibrate", cls=TaskCommand)
+
+@click.command("calibrate", cls=TaskCommand, epilog=example(_EXAMPLE))
 @click.option("--vary", metavar="NAME", help="The option or house rule to find, or within.")
 @click.option("--target", metavar="CHANCE", help="The chance wanted: 65%, 0.65 or 13/20.")
 @tuning_options
@@ -40,9 +42,6 @@ def command(
     """Find the value that gives a wanted chance.
 
     To search only some values, give the varied option a range or a list, as in --dc 15..30.
-
-    \b
-    latchwork calibrate pathfinder2e pick-lock --bonus 10 --successes 3 --vary dc --target 65%
     """
     request = named(request)
     values = typed_values(request, settings, within)

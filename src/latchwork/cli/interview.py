@@ -14,7 +14,7 @@ from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Flag, OneOf
 from latchwork.core.options import Option, Settings
 from latchwork.core.task import AnyTask
-from latchwork.core.text import listed, match_name, slug
+from latchwork.core.text import command_name, listed, match_name, slug
 from latchwork.rules.registry import all_rulesets, build_task
 
 _MORE = "Enter to begin, or add an option (? lists them) >"
@@ -65,11 +65,11 @@ def command_line(task: AnyTask, ctx: click.Context) -> str:
     """The running command, as it would be typed to make this task with no questions."""
     flags = {flag_name(name): value for name, value in task.changed_values().items()}
     flags |= {p.opts[0]: value for p in ctx.command.params if (value := ctx.params[p.name or ""])}
-    words = ["latchwork", "play", *task.name.split()]
+    words = ["play", *task.name.split()]
     for flag, given in flags.items():
         for value in given if isinstance(given, tuple) else [given]:
             words += [flag] if value is True else [flag, str(value)]
-    return shlex.join(words)
+    return f"{command_name()} {shlex.join(words)}"
 
 
 def _ask(screen: Screen, option: Option, current: object) -> object:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from latchwork.cli.output import fraction_text, print_json, printable
-from latchwork.cli.task_command import TaskCommand, TaskRequest, named, question_options
+from latchwork.cli.task_command import TaskCommand, TaskRequest, example, named, question_options
 from latchwork.core.errors import BadInput, Forbidden, OverBudget
 from latchwork.core.task import SUCCESS
 from latchwork.rules.registry import build_task
@@ -18,7 +18,7 @@ OtherGoals = dict[str, Odds | None]
 """By goal; `None` is beyond the work budget."""
 
 
-@click.command("odds", cls=TaskCommand)
+@click.command("odds", cls=TaskCommand, epilog=example("odds points disable --dex 5 --aptitude"))
 @question_options
 @click.option("--rules", metavar="FILE", multiple=True, help="A house-rules file; two to compare.")
 @click.option("--vs-defaults", is_flag=True, help="Compare one --rules file with the defaults.")

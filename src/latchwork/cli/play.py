@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from latchwork.cli.output import print_json
-from latchwork.cli.task_command import TaskCommand, TaskRequest, named, question_options
+from latchwork.cli.task_command import TaskCommand, TaskRequest, example, named, question_options
 from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Whole
 from latchwork.core.task import SUCCESS, AnyTask
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _SEED = Whole("", 0, 10**18 - 1)
 
 
-@click.command("play", cls=TaskCommand)
+@click.command("play", cls=TaskCommand, epilog=example("play points disable --dex 5 --aptitude"))
 @question_options
 @click.option("--rules", metavar="FILE", help="A house-rules file.")
 @click.option("--auto", is_flag=True, help="Play to the end without asking, and sum up.")

@@ -2,17 +2,16 @@
 
 import click
 
-from latchwork.cli.task_command import PlainCommand
+from latchwork.cli.task_command import PlainCommand, example
 
 
-@click.command("rules", cls=PlainCommand)
+@click.command("rules", cls=PlainCommand, epilog=example("rules > house.toml"))
 @click.argument("rulesets", metavar="[RULESET]...", nargs=-1)
 @click.option("--rules", metavar="FILE", help="Show the values that this file puts in force.")
 def command(rulesets: tuple[str, ...], rules: str | None) -> None:
     """Print the house rules, as a file to start from.
 
-    Save it with `latchwork rules > house.toml`, change what you like, and pass it to any other
-    command with --rules.
+    Save it, change what you like, and pass it to any other command with --rules.
     """
     from latchwork.rules.house import HouseRules
     from latchwork.rules.registry import all_rulesets, find_ruleset

@@ -9,7 +9,7 @@ from latchwork.analysis.experiment import CHANCE
 from latchwork.analysis.grid import sweep
 from latchwork.charts.files import check_chart_path, save_chart
 from latchwork.cli.output import print_json
-from latchwork.cli.task_command import TaskCommand, TaskRequest, named
+from latchwork.cli.task_command import TaskCommand, TaskRequest, example, named
 from latchwork.cli.tuning import progress_bar, tuning_options, typed_values
 from latchwork.core.errors import BadInput
 from latchwork.core.output import check_writable, write_whole
@@ -17,9 +17,10 @@ from latchwork.core.text import listed
 from latchwork.wording.sweep import sweep_csv, sweep_json, sweep_markdown
 
 _STANDARD_OUTPUT = "-"
+_EXAMPLE = "sweep thievery pick-lock --level 8 --bonus 0..20 --dc 15..30"
 
 
-@click.command("sweep", cls=TaskCommand)
+@click.command("sweep", cls=TaskCommand, epilog=example(_EXAMPLE))
 @click.option(
     "--measure",
     default=CHANCE,
@@ -50,9 +51,6 @@ def command(
 
     Give any option, --set or --within a range (0..20, or 0..20:5 for every fifth value) or a list
     (1,2,5). The first makes the rows and the second the columns.
-
-    \b
-    latchwork sweep thievery pick-lock --ranks 2 --level 8 --bonus 0..20 --dc 15..30
     """
     request = named(request)
     values = typed_values(request, settings, within)

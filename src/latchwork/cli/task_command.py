@@ -14,8 +14,8 @@ from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Duration, Flag, OneOf, Whole
 from latchwork.core.options import Option, Settings
 from latchwork.core.task import AnyTask
-from latchwork.core.text import quoted
-from latchwork.rules.registry import all_tasks, build_task, find_task, ruleset_of
+from latchwork.core.text import command_name, quoted
+from latchwork.rules.registry import all_tasks, build_task, find_ruleset, find_task, ruleset_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -95,12 +95,13 @@ class TaskCommand(PlainCommand):
         ctx.allow_extra_args = True
         try:
             extra = super().parse_args(ctx, args[leading:])
-        except click.NoSuchOption:
-            if leading:
-                raise
-            raise BadInput(self._name_the_task()) from None
+        except click.NoSuchOption as unknown:
+            if not leading:
+                raise _no_task(self) from None
+            self._refuse_house_rule(task_type, unknown.option_name)
+            raise
         if extra and not leading:
-            raise BadInput(self._name_the_task())
+            raise _no_task(self)
         if extra:
             self._refuse_missing_dashes(ctx, extra[0])
             raise BadInput(
@@ -150,18 +151,24 @@ class TaskCommand(PlainCommand):
                 formatter.write_dl([(task.name, task.summary) for task in all_tasks()], col_max=32)
         super().format_epilog(ctx, formatter)
 
-    def _name_the_task(self) -> str:
-        return f"Name the task first, as in: latchwork {self.name} points disable --dex 5"
+    def _refuse_house_rule(self, task_type: type[AnyTask], flag: str) -> None:
+        settable = any("--set" in param.opts for param in self.params)
+        for name in find_ruleset(ruleset_of(task_type)).settings.options():
+            if flag_name(name) == flag:
+                fix = f"give `set` {name}=VALUE" if settable else "put it in a file for `rules`"
+                raise BadInput(f"{name} is a house rule, not an option; {fix}.")
 
 
 def named(request: TaskRequest | None) -> TaskRequest:
     """The request, for a command that cannot go on without a task."""
     if request is None:
-        command = click.get_current_context().command.name
-        raise BadInput(
-            f"Name a task, as in: latchwork {command} points disable (--help lists all)."
-        )
+        raise _no_task(click.get_current_context().command)
     return request
+
+
+def example(line: str) -> str:
+    """An epilog that shows `line` as it would be typed."""
+    return f"\b\nExample:\n  {command_name()} {line}"
 
 
 def question_options(callback: F) -> F:
@@ -176,6 +183,11 @@ def question_options(callback: F) -> F:
     for option in reversed(options):
         callback = option(callback)
     return callback
+
+
+def _no_task(command: click.Command) -> BadInput:
+    typed = f"{command_name()} {command.name} points disable"
+    return BadInput(f"Name a task first, as in: {typed} (--help lists all).")
 
 
 def _continues_time(so_far: str, word: str) -> bool:
