@@ -159,9 +159,8 @@ def time_pages(folder):
 def lengthen_journal(path, entries):
     """Copies the first entry, since playing so many steps would take minutes."""
     copy = (
-        "INSERT INTO journal (number, party_number, gm, party) SELECT ?1, ?1, "
-        "json_set(gm, '$.number', ?1), json_set(party, '$.number', ?1) "
-        "FROM journal WHERE number = 1"
+        "INSERT INTO journal (number, party_number, body) "
+        "SELECT ?1, ?1, body FROM journal WHERE number = 1"
     )
     with closing(sqlite3.connect(path)) as db, db:
         [(last,)] = db.execute("SELECT max(number) FROM journal")

@@ -1,5 +1,6 @@
 """The table in a real browser: preparing, staying in touch, and the ways that people misclick."""
 
+import re
 import tomllib
 
 import pytest
@@ -105,6 +106,47 @@ def test_an_edit_changes_only_what_the_gm_changed(party, visit):
     wren = table.campaign.record("Wren")
     assert (wren.dex, wren.weapons, wren.picks) == (6, (), 1)
     expect(gm.get_by_label("A note")).to_have_value("Half a thought")
+
+
+def test_a_stale_edit_is_refused_once_and_keeps_what_was_typed(party, visit):
+    table = party()
+    gm = visit(table.gm)
+    press(card(gm, "Wren"), "Edit")
+    fill_in(gm, picks="4")
+    table.gm.ok("PATCH", "records/Wren", values={"picks": 1})
+    press(gm, "Save")
+    expect(gm.get_by_role("dialog").get_by_role("alert")).to_contain_text("“Picks” has become 1")
+    assert table.campaign.record("Wren").picks == 1
+    press(gm, "Save")
+    expect(gm.get_by_role("dialog")).to_be_hidden()
+    assert table.campaign.record("Wren").picks == 4
+
+
+def test_a_screen_that_is_behind_cannot_level_up_twice(party, visit):
+    table = party()
+    gm = visit(table.gm)
+    gm.route("**/live", lambda route: route.abort())
+    gm.reload()
+    for _ in range(2):
+        press(card(gm, "Wren"), "Level up")
+    expect(gm.get_by_role("alert")).to_contain_text("moved on")
+    assert table.campaign.record("Wren").level == 4
+
+
+def test_a_player_picks_a_goal_reads_the_costs_and_switches_advice_off(party, visit):
+    table = party()
+    table.one.step(table.one.start("disable", "Alley door"), "roll", dice=[5, 5])
+    phone = visit(table.one, phone=True)
+    attention = phone.locator(".choice", has_text="Attract attention")
+    expect(attention).to_contain_text(re.compile(r"81\.0% · 19\.7.s · cost.\d"))
+    press(phone, "Success with no attention")
+    expect(attention).to_contain_text(re.compile(r"\s0% ·"))
+    press(phone, "Advice")
+    phone.reload()
+    expect(phone.locator(".choice.best")).to_be_visible()
+    assert "%" not in phone.get_by_role("main").inner_text()
+    attention.click()
+    expect(phone.locator(".goal")).to_contain_text("out of reach")
 
 
 def test_names_and_notes_stay_text(seats):

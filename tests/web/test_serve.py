@@ -1,5 +1,6 @@
 """`latchwork serve`, as a process."""
 
+import html
 import os
 import signal
 import subprocess
@@ -35,7 +36,6 @@ def test_it_opens_an_example_in_the_browser_and_keeps_it(tmp_path):
     with latchwork_serve(**home) as (process, said, gm):
         [example] = tmp_path.rglob("example.db")
         assert str(example) in said
-        assert "--lan" in said
         assert process.stderr.readline() == f"opened {gm.base_url}/t/{gm.token}\n"
         gm.ok("POST", "clock", advance="1 min")
         made = gm.ok("POST", "campaigns", title="Second", ruleset="thievery")
@@ -54,6 +54,15 @@ def test_it_opens_an_example_in_the_browser_and_keeps_it(tmp_path):
         process.kill()
         # The workers hold these pipes too, so they close only when every worker has died.
         assert "opened" not in process.communicate(timeout=30)[1]
+
+
+def test_it_gives_the_very_command_that_lets_phones_in(tmp_path):
+    folder = tmp_path / "my games"
+    arguments = "--no-browser", "--folder", folder
+    with latchwork_serve(*arguments, LATCHWORK_COMMAND="python3 run.py") as (_, said, gm):
+        command = f"python3 run.py serve --port 0 --no-browser --folder '{folder}' --lan"
+        assert command in said
+        assert command in html.unescape(gm.get("/dialogs/invite").text)
 
 
 @pytest.mark.parametrize(

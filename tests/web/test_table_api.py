@@ -27,6 +27,37 @@ def test_a_doubled_click_rolls_once(party, client):
     assert table.one.send_step(attempt, "play-out").json()["error"] == "stale"
 
 
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("clock", {"advance": "1 min"}),
+        ("notes", {"text": "Thunder."}),
+        ("characters/Wren/level-up", None),
+        ("characters/Wren/main-activity", None),
+    ],
+)
+def test_a_doubled_act_of_the_gms_counts_once(party, client, path, body):
+    gm = party().gm
+    tabs = [client(gm.token) for _ in range(6)]
+    before = gm.ok("GET", "table")
+    url = f"/api/{path}?revision={before['revision']}"
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        answers = list(pool.map(lambda tab: tab.post(url, json=body), tabs))
+    assert sorted(answer.status_code for answer in answers) == [204] + [409] * 5
+    assert len(gm.ok("GET", "journal")) == len(before["journal"]) + 1
+
+
+def test_an_edit_of_what_has_changed_meanwhile_is_stale(party):
+    gm = party().gm
+    rules, seen = gm.get("/api/house-rules").text, {"protects": None, "witnesses": ["Mirelle"]}
+    for path, method, body in (
+        ("records/Alley door", "PATCH", {"values": {"protects": "Guild ledger"}, "was": seen}),
+        ("house-rules", "PUT", {"house_rules": {"picks": 5}, "was": rules}),
+    ):
+        gm.ok(method, path, **body)
+        assert gm.request(method, f"/api/{path}", json=body).json()["error"] == "stale"
+
+
 def test_the_gm_undoes_and_overrides_with_the_consequences(party):
     table = party()
     attempt = table.one.step(table.one.start("disable", "Alley door"), "roll", dice=[5, 5])
@@ -51,6 +82,42 @@ def test_chances_and_advice_are_the_solvers(party):
     [(offer, seen)] = table.one.ok("GET", "chances").items()
     assert (offer, seen["value"], seen["lab"]) == (attempt["id"], chance, None)
     assert table.one.ok("GET", f"attempts/{offer}/advice")["chance"] == chance
+
+
+def test_chances_and_advice_follow_the_goal(party, stranger):
+    table = party()
+    attempt = table.one.start("disable", "Alley door", options={"goal": "quiet"})
+    lock = latchwork.task(
+        "points disable", dex=5, aptitude=True, picks=3, weapon=True, witness="Helpful"
+    )
+    quiet = latchwork.odds(lock, goal="quiet").success
+    assert quiet < latchwork.odds(lock).success
+    chance = table.gm.ok("GET", "chances")[attempt["id"]]
+    assert (chance["value"], chance["goal"]) == (float(quiet), "quiet")
+    assert table.one.ok("GET", f"attempts/{attempt['id']}/advice")["chance"] == float(quiet)
+    in_the_lab = stranger.get(chance["lab"].replace("/lab", "/lab/answer"))
+    assert f"no attention: {chance['text']} " in in_the_lab.text
+
+
+def test_a_figure_leaves_the_page_with_the_change_that_makes_it_wrong(party):
+    table = party("pathfinder2e")
+    table.one.start("pick-lock", "Garden door")
+    page = {}
+    with table.one.events("/live") as events:
+        while not all("99.8%" in page.get(region, "") for region in ("work", "targets")):
+            page |= next(events)
+        table.gm.ok("PATCH", "records/Garden door", values={"dc": 30})
+        while "DC 30" not in page["work"]:
+            page |= next(events)
+        assert "99.8%" not in page["work"] + page["targets"]
+
+
+def test_a_chance_beyond_the_budget_is_marked_and_the_rest_are_given(party):
+    gm = party().gm
+    gm.ok("DELETE", "records/Osric")
+    gm.ok("PATCH", "records/Strongbox", values={"successes": 100, "failures": 100})
+    texts = [chance["text"] for chance in gm.ok("GET", "chances").values()]
+    assert sorted(text[-1] for text in texts) == ["%", "%", "%", "?"]
 
 
 def test_the_gms_odds_lead_to_the_same_question_in_the_lab(party, stranger):

@@ -2,6 +2,8 @@
 
 import gc
 import os
+import shlex
+import subprocess
 import sys
 import threading
 import webbrowser
@@ -11,6 +13,7 @@ from pathlib import Path
 import click
 
 from latchwork.cli.output import printable
+from latchwork.core.text import command_name
 
 
 @click.command("serve")
@@ -57,7 +60,7 @@ def command(
 
     public = read_origin(url, "url") if url else None
     guests = tuple(read_origin(origin, "allow_origin") for origin in allow_origin)
-    address = Address(USUAL_PORT if port is None else port, lan, public, guests)
+    address = Address(USUAL_PORT if port is None else port, lan, public, guests, _lan_command())
     folder = (folder or user_data_path("latchwork", appauthor=False)).absolute()
     shelf = Shelf(Campaign.open(file.absolute()) if file else open_example(folder), folder)
     server = Server(shelf, address, or_next_port=port is None)
@@ -69,7 +72,9 @@ def command(
     if lan or public:
         click.echo("Players join by the links and QR codes under Invite on the GM's screen.")
     else:
-        click.echo("Only this computer can join; add --lan to let phones in.")
+        click.echo(
+            f"Only this computer can join. To let phones in: {printable(address.lan_command)}"
+        )
     click.echo("Press Ctrl+C to stop. Every step is saved as it is made.")
     if not no_browser and _has_desktop():
         threading.Thread(target=webbrowser.open, args=(links[0],), daemon=True).start()
@@ -77,6 +82,14 @@ def command(
     gc.freeze()
     with suppress(KeyboardInterrupt):
         server.serve_until_stopped()
+
+
+def _lan_command() -> str:
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    arguments = sys.argv[1:]
+    # After `--`, it would be taken for a file.
+    arguments.insert(arguments.index("--") if "--" in arguments else len(arguments), "--lan")
+    return f"{command_name()} {join(arguments)}"
 
 
 def _has_desktop() -> bool:

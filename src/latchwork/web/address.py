@@ -15,12 +15,16 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "bridge"
 
 
 class Address(NamedTuple):
-    """`public` is the origin of a proxy or tunnel; `guests` are other sites that may call in."""
+    """`public` is the origin of a proxy or tunnel; `guests` are other sites that may call in.
+
+    `lan_command` is what the GM would type to start this same server with phones let in.
+    """
 
     port: int
     lan: bool = False
     public: str | None = None
     guests: tuple[str, ...] = ()
+    lan_command: str = "latchwork serve --lan"
 
     @property
     def interface(self) -> str:

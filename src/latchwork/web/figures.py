@@ -1,8 +1,9 @@
-"""The table's jobs for a worker, which opens the campaign's file for itself.
+"""The table's jobs for a worker: chances, advice and auto-play.
 
-Each goes through the asker's own seat, so the campaign alone decides who may see a figure.
+Each starts from the asker's own seat, so the campaign alone decides who may see a figure.
 """
 
+import time
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from latchwork.campaign import TABLE_BUDGET, Campaign, NotFound, Outcome, Position, Seat
+from latchwork.campaign import TABLE_BUDGET, Campaign, Outcome, Position, Seat
 from latchwork.core.errors import Cancelled, OverBudget
 from latchwork.solver.budget import Budget
 from latchwork.solver.question import Question
@@ -22,14 +23,23 @@ from latchwork.wording.odds import advice_json
 Sitter = str | None
 """A character's id, or `None` for the GM."""
 
+_TURN = 0.1
+"""Seconds after which a survey hands over what it has, so quick figures wait for no slow ones."""
+_UNKNOWN = None, "?"
+
 
 class Chance(Struct, frozen=True):
-    value: float
+    """The chance of an offer's goal under best play, from where the character stands."""
+
+    value: Annotated[float | None, Meta(description="Null if beyond the table's work budget.")]
     text: str
+    goal: str
     lab: Annotated[str | None, Meta(description="For the GM, the odds lab's address.")] = None
 
 
 class ProspectAnswer(Struct):
+    """What an action is worth if best play follows it. Time and cost are averages to the end."""
+
     action: str
     label: str
     chance: float
@@ -39,35 +49,37 @@ class ProspectAnswer(Struct):
 
 
 class AdviceAnswer(Struct):
-    chance: Annotated[float, Meta(description="Of success from here, under best play.")]
+    chance: Annotated[float, Meta(description="Of the attempt's goal from here, under best play.")]
     give_up: bool
     prospects: Annotated[list[ProspectAnswer], Meta(description="Empty at a roll.")]
+    cost_weights: Annotated[dict[str, int], Meta(description="What each loss adds to `cost`.")]
 
 
-Chances = dict[str, Chance]
-"""By the id of the attempt that each offer would start or resume."""
-Advices = dict[tuple[str, int], AdviceAnswer]
-"""By an attempt's id and step."""
-
-
-def survey(path: Path, sitters: Sequence[Sitter], budget: Budget) -> dict[Sitter, Chances]:
-    """A survey that runs out of time gives what it has; the next starts from there."""
-    found: dict[Sitter, Chances] = {sitter: {} for sitter in sitters}
-    for sitter, chances in found.items():
+def survey(asked: Sequence[tuple[Position, bool]], budget: Budget) -> list[Chance]:
+    """The chances of the first of these positions, at least one. Each says if the GM asks."""
+    found, until = [], time.monotonic() + _TURN
+    for position, for_gm in asked:
         try:
-            for attempt, position in _seat(path, sitter, budget).positions().items():
-                if chance := _chance(position, sitter is None, _table_budget(budget)):
-                    chances[attempt] = chance
-        except NotFound:
-            continue
+            value, text = _chance(position, _table_budget(budget))
         except Cancelled:
+            value, text = _UNKNOWN
+        linked = for_gm and position.task.rolls_dice
+        found.append(Chance(value, text, position.goal, lab_address(position) if linked else None))
+        if time.monotonic() > until:
             break
     return found
 
 
-def advise(path: Path, sitter: Sitter, attempt: str, budget: Budget) -> AdviceAnswer | None:
-    advice = _seat(path, sitter, budget).advice(attempt)
-    return advice and msgspec.convert(advice_json(advice), AdviceAnswer)
+def advise(
+    path: Path, sitter: Sitter, attempt: str, position: Position, budget: Budget
+) -> AdviceAnswer | None:
+    """None if the attempt is no longer at `position`, or its advice is beyond the budget."""
+    seat = _seat(path, sitter, budget)
+    advice = seat.advice(attempt)
+    if advice is None or seat.position(attempt) != position:
+        return None
+    weights = {"cost_weights": position.task.cost_weights}
+    return msgspec.convert(advice_json(advice) | weights, AdviceAnswer)
 
 
 def play_out(path: Path, sitter: Sitter, attempt: str, step: int, budget: Budget) -> Outcome:
@@ -88,11 +100,10 @@ def _campaign(path: Path, budget: Budget) -> Campaign:
 
 
 @lru_cache(maxsize=10_000)
-def _chance(position: Position, for_gm: bool, budget: Budget) -> Chance | None:
-    task, within = position.task, position.seconds_left
+def _chance(position: Position, budget: Budget) -> tuple[float | None, str]:
+    task, state, within, goal = position
     try:
-        chance = Question(task, "success", within, position.state, budget=budget).chance()
+        chance = Question(task, goal, within, state, budget=budget).chance()
     except OverBudget:
-        return None
-    lab = lab_address(task, within) if for_gm and task.rolls_dice else None
-    return Chance(float(chance), percent(chance), lab)
+        return _UNKNOWN
+    return float(chance), percent(chance)

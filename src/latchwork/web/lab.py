@@ -5,9 +5,10 @@ from urllib.parse import urlencode
 
 import tomli_w
 
+from latchwork.campaign import Position
 from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Flag, Whole
-from latchwork.core.task import AnyTask
+from latchwork.core.task import SUCCESS
 from latchwork.core.text import match_name
 from latchwork.rules.registry import find_task, ruleset_of
 from latchwork.web.forms import fields
@@ -27,7 +28,7 @@ class Lab:
         pairs = [(name, value) for name, value in query if value.strip()]
         given = dict(pairs)
         self.task = find_task(given.pop("task", FIRST_TASK))
-        goal = self.task.goal(given.pop("goal", "success")).id
+        goal = self.task.goal(given.pop("goal", SUCCESS.id)).id
         within, rules = given.pop("within", None), given.pop("rules", "")
         axes = given.pop("rows", None), given.pop("columns", None)
         given.pop("never", None)
@@ -108,13 +109,15 @@ class Lab:
         return f"{low}..{min(kind.high, low + _AXIS_LENGTH - 1)}"
 
 
-def lab_address(task: AnyTask, within: int | None) -> str:
-    """The lab, asked about `task` from its start. It holds no token, so it can be shared."""
+def lab_address(position: Position) -> str:
+    """The lab, asked about this task from its start. It holds no token, so it can be shared."""
+    task, _, within, goal = position
     # With no option at all, the lab would show the task's example instead.
     values = task.changed_values() or {"modifier": task.modifier}
     house = task.rules.changed_values()
     rules = tomli_w.dumps({ruleset_of(task): house}) if house else None
     deadline = None if within is None else f"{within}s"
-    query = {"task": task.name, **values, "within": deadline, "rules": rules}
+    aim = None if goal == SUCCESS.id else goal
+    query = {"task": task.name, **values, "goal": aim, "within": deadline, "rules": rules}
     spelt = {n: str(v).lower() if isinstance(v, bool) else v for n, v in query.items()}
     return "/lab?" + urlencode({name: value for name, value in spelt.items() if value is not None})

@@ -4,15 +4,13 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
-import msgspec
-
-from latchwork.campaign import Campaign, GmView, PlayerView, Seat
+from latchwork.campaign import Campaign, GmView, PlayerView, Seat, Stale
 from latchwork.core.errors import LatchworkError
-from latchwork.web.figures import Advices, Chances, advise, survey
+from latchwork.web.channel import Channel, Picture
+from latchwork.web.figures import advise, survey
 from latchwork.web.screens import Regions, Screens
 from latchwork.web.workers import Workers
 
@@ -22,31 +20,7 @@ T = TypeVar("T")
 POLL = 0.2
 """Seconds between looks at the file, for changes that another process has made."""
 HEARTBEAT = 15
-
-
-class Picture(NamedTuple):
-    """What one seat sees: its view as JSON, and each part of its page as HTML."""
-
-    json: bytes
-    regions: Regions
-
-
-@dataclass
-class _Channel:
-    """Everyone who watches through one link. `view` is `None` until it is first read."""
-
-    seat: Seat
-    watchers: set[asyncio.Event] = field(default_factory=set)
-    view: GmView | PlayerView | None = None
-    chances: Chances = field(default_factory=dict)
-    advices: Advices = field(default_factory=dict)
-    picture: Picture | None = None
-    drawn_from: tuple[object, ...] = ()
-    closed: bool = False
-
-    def wake(self) -> None:
-        for watcher in self.watchers:
-            watcher.set()
+_POSITIONS_A_SURVEY = 50
 
 
 class Table:
@@ -55,10 +29,11 @@ class Table:
     def __init__(self, campaign: Campaign, workers: Workers) -> None:
         self.campaign = campaign
         self._workers = workers
-        self._screens = Screens(campaign.fields("device"))
-        self._channels: dict[str, _Channel] = {}
+        self._screens = Screens(campaign)
+        self._channels: dict[str, Channel] = {}
         self._revision: int | None = None
         self._redraw, self._readvise, self._resurvey = (asyncio.Event() for _ in range(3))
+        self._gm_turn = asyncio.Lock()
         self._chores: list[asyncio.Task[None]] = []
 
     async def change(self, act: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -67,6 +42,15 @@ class Table:
             return await asyncio.to_thread(act, *args, **kwargs)
         finally:
             self.notice_change()
+
+    async def change_at(
+        self, revision: int | None, act: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """A change of the GM's that is refused unless the campaign is still at `revision`."""
+        async with self._gm_turn:
+            if revision not in (None, await asyncio.to_thread(self.campaign.revision)):
+                raise Stale("The table has moved on since you last saw it; look, and try again.")
+            return await self.change(act, *args, **kwargs)
 
     def page_regions(self, view: GmView | PlayerView) -> Regions:
         """For a page's first paint, which does not wait for odds."""
@@ -81,7 +65,7 @@ class Table:
         A slow reader skips to the latest picture, so nothing piles up. It ends on revocation.
         """
         self._begin_chores()
-        channel = self._channels.setdefault(token, _Channel(seat))
+        channel = self._channels.setdefault(token, Channel(seat))
         woken = asyncio.Event()
         channel.watchers.add(woken)
         if channel.picture:
@@ -126,47 +110,48 @@ class Table:
             if channel.closed or channel.picture != picture:
                 channel.wake()
 
-    def _read_and_draw(self, channels: dict[str, _Channel]) -> bool:
+    def _read_and_draw(self, channels: dict[str, Channel]) -> bool:
         """Whether any view was read afresh."""
         revision = self.campaign.revision()
         changed = revision != self._revision
         unread = {t: c for t, c in channels.items() if changed or c.view is None}
         for token, channel in unread.items():
-            if seat := self.campaign.seat_for(token):
-                channel.view = seat.view()
+            if self.campaign.seat_for(token):
+                channel.read()
             else:
                 channel.closed = True
         self._revision = revision
         for channel in channels.values():
-            sources = channel.view, channel.chances, channel.advices
-            if channel.view and sources != channel.drawn_from:
-                regions = self._screens.draw(channel.view, channel.chances, channel.advices)
-                channel.picture = Picture(msgspec.json.encode(channel.view), regions)
-                channel.drawn_from = sources
+            channel.draw(self._screens)
         return bool(unread)
 
     async def _advise(self) -> None:
         for channel in list(self._channels.values()):
-            advices: Advices = {}
-            for attempt in channel.view.attempts if channel.view else ():
-                if attempt.open and attempt.has_odds:
-                    job = partial(advise, self.campaign.path, channel.seat.character, attempt.id)
-                    # The attempt may have gone meanwhile, and then there is another round to come.
-                    with suppress(LatchworkError):
-                        if advice := await self._workers.play.run(job):
-                            advices[attempt.id, attempt.step] = advice
-            if advices != channel.advices:
-                channel.advices = advices
-                self._redraw.set()
+            under_way = channel.view.attempts if channel.view else ()
+            unsolved = channel.unsolved(channel.advices)
+            for attempt in (each.id for each in under_way if each.open and each.id in unsolved):
+                asked = self.campaign.path, channel.seat.character, attempt, unsolved[attempt]
+                # The attempt may have gone meanwhile, and then there is another round to come.
+                with suppress(LatchworkError):
+                    if advice := await self._workers.play.run(partial(advise, *asked)):
+                        channel.advices[attempt] = unsolved[attempt], advice
+                        self._redraw.set()
 
     async def _survey(self) -> None:
-        channels = list(self._channels.values())
-        # The GM comes last, so that no hidden device can use up the time for a player's odds.
-        sitters = sorted((each.seat.character for each in channels), key=lambda id: id is None)
-        found = await self._workers.survey.run(partial(survey, self.campaign.path, sitters))
-        for channel in channels:
-            channel.chances = found[channel.seat.character]
-        self._redraw.set()
+        # The GM comes last, so that no hidden device can delay a player's odds.
+        channels = sorted(self._channels.values(), key=lambda channel: channel.seat.is_gm)
+        wanted = [
+            (channel, attempt, position)
+            for channel in channels
+            for attempt, position in channel.unsolved(channel.chances).items()
+        ][:_POSITIONS_A_SURVEY]
+        if wanted:
+            asked = [(position, channel.seat.is_gm) for channel, _, position in wanted]
+            found = await self._workers.survey.run(partial(survey, asked))
+            for (channel, attempt, position), chance in zip(wanted, found, strict=False):
+                channel.chances[attempt] = position, chance
+            self._redraw.set()
+            self._resurvey.set()
 
 
 async def _repeat(

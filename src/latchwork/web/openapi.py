@@ -11,11 +11,25 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
+from latchwork.campaign import GmView, Outcome, PlayerView
 from latchwork.rules.registry import all_tasks
+from latchwork.web.figures import AdviceAnswer, Chance
+from latchwork.web.forms import label_of
 from latchwork.web.problems import Problem
+from latchwork.web.questions import OddsAnswer
 from latchwork.web.routes.context import AnyRequest
 
 _LINK = SecurityScheme("http", "The last part of a GM's or player's link.", scheme="bearer")
+
+_GUIDE = """Exact odds for anyone, and everything that a player or GM can do at the table.
+
+Odds need no token. For the rest, send the last part of a link as `Authorization: Bearer TOKEN`.
+
+To play, read `GET /api/table` and pass the `task` of one of a target's `offers` to
+`POST /api/attempts`. While the attempt is `open`, its `pending.kind` says whether to call `roll`
+or `choose`; send its `step` each time. `GET /api/events` tells of every change.
+
+Times in answers are seconds of game time. A record's name works wherever its id does."""
 
 
 def _shut(*_: object) -> None:
@@ -25,7 +39,7 @@ def _shut(*_: object) -> None:
 OPENAPI = OpenAPIConfig(
     title="Latchwork",
     version=version("latchwork"),
-    description="Exact odds for anyone, and everything that a player or GM can do at the table.",
+    description=_GUIDE,
     components=Components(security_schemes={"link": _LINK}),
     use_handler_docstrings=True,
     operation_id_creator=lambda handler, *_: handler.handler_name,
@@ -39,13 +53,16 @@ OPENAPI = OpenAPIConfig(
 def describe_api(request: AnyRequest) -> dict[str, Any]:
     document = deepcopy(request.app.openapi_schema.to_schema())
     schemas = document["components"]["schemas"]
-    (problem,), parts = msgspec.json.schema_components(
-        [Problem], ref_template="#/components/schemas/{name}"
+    # Litestar leaves out the docstrings of these and their parts, and msgspec keeps them.
+    (problem, *_), parts = msgspec.json.schema_components(
+        [Problem, GmView, PlayerView, Outcome, OddsAnswer, AdviceAnswer, Chance],
+        ref_template="#/components/schemas/{name}",
     )
     schemas |= parts
     refusal = {"description": "Refused.", "content": {"application/json": {"schema": problem}}}
     for operations in document["paths"].values():
         for operation in operations.values():
+            operation["summary"] = label_of(operation["operationId"])
             operation["responses"].pop("400", None)
             operation["responses"]["default"] = refusal
 

@@ -21,7 +21,7 @@ templates = Environment(
 templates.filters |= {
     "average": average,
     "counted": counted,
-    "duration": format_duration,
+    "duration": lambda seconds: format_duration(seconds).replace(" ", "\N{NO-BREAK SPACE}"),
     "label": label_of,
     "labelled": with_labels,
     "percent": percent,

@@ -8,14 +8,17 @@ from typing import Any
 
 import msgspec
 
-from latchwork.campaign import AttemptView, GmView, Offer, PlayerView
-from latchwork.core.options import Option
+from latchwork.campaign import AttemptView, Campaign, GmView, Offer, PlayerView
 from latchwork.play.entries import Rolled
-from latchwork.web.figures import Advices, Chance, Chances
+from latchwork.rules.registry import find_ruleset
+from latchwork.web.figures import AdviceAnswer, Chance
 from latchwork.web.rendering import render
 
 Regions = dict[str, str]
 """The HTML for each element of a page that can change, by the element's id."""
+Chances = Mapping[str, Chance]
+"""By the id of the attempt that each offer would start or resume."""
+Advices = Mapping[str, AdviceAnswer]
 
 _PARTS_KEPT = 2000
 
@@ -23,8 +26,11 @@ _PARTS_KEPT = 2000
 class Screens:
     """Draws a part once, however many seats and changes it stays the same for."""
 
-    def __init__(self, device_fields: Mapping[str, Option]) -> None:
-        self._usual = {name: field.write(field.default) for name, field in device_fields.items()}
+    def __init__(self, campaign: Campaign) -> None:
+        fields = campaign.fields("device")
+        self._usual = {name: field.write(field.default) for name, field in fields.items()}
+        tasks = find_ruleset(campaign.ruleset).tasks
+        self._goals = {task.name.split()[1]: task.goals for task in tasks if task.goals[1:]}
         self._drawn: dict[bytes, str] = {}
 
     def draw(self, view: GmView | PlayerView, chances: Chances, advices: Advices) -> Regions:
@@ -51,6 +57,7 @@ class Screens:
             for target in sorted(view.targets, key=lambda target: target.noun != "device")
         )
         return {
+            "revision": str(view.revision),
             "clock": self._clock(view.clock, view.deadline),
             "party": "".join(
                 self._part("character", person=person, gm=True, sprung=sprung)
@@ -96,7 +103,8 @@ class Screens:
             attempt=attempt,
             steps=steps[:1] if gm or attempt.open else steps,
             dice=[(roll, _dice(roll)) for step in steps[:1] for roll in step.rolls],
-            advice=advices.get((attempt.id, attempt.step)) if attempt.has_odds else None,
+            advice=advices.get(attempt.id) if attempt.has_odds else None,
+            goals=[(goal.id, goal.label) for goal in self._goals.get(attempt.task, ())],
             gm=gm,
             folded=folded,
         )
@@ -111,7 +119,7 @@ class Screens:
 
 
 def _chance(offer: Offer, chances: Chances) -> Chance | None:
-    """The chances are solved after the view is read, so the view says which may still be shown."""
+    """The positions are read apart from the view, so the view says what may be shown."""
     return chances.get(offer.attempt) if offer.has_odds else None
 
 

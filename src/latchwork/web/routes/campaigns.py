@@ -8,7 +8,7 @@ from litestar.di import NamedDependency
 from litestar.params import JSONBody, SkipValidation
 from msgspec import Meta, Struct
 
-from latchwork.campaign import LARGEST_SCENE, Campaign
+from latchwork.campaign import LARGEST_SCENE, RULESETS, Campaign, Stale
 from latchwork.rules.house import LARGEST_FILE, HouseRules
 from latchwork.web.address import Address
 from latchwork.web.problems import NotAllowed
@@ -51,12 +51,15 @@ class Renaming(Struct, forbid_unknown_fields=True):
 
 class RulesChange(Struct, forbid_unknown_fields=True):
     house_rules: Rules
+    was: Annotated[
+        str | None, Meta(description="`GET /api/house-rules` as last seen; any other is stale.")
+    ] = None
 
 
 class NewCampaign(Struct, forbid_unknown_fields=True):
-    ruleset: str
+    ruleset: Annotated[str, Meta(description=f"One of {', '.join(RULESETS)}.")]
     title: str = ""
-    example: bool = False
+    example: Annotated[bool, Meta(description="Start with a ready heist.")] = False
     house_rules: Rules = ""
 
 
@@ -108,7 +111,16 @@ def export_house_rules(visit: Visitor) -> str:
 async def set_house_rules(visit: Visitor, data: JSONBody[RulesChange]) -> None:
     """Replace the house rules. Whatever is left out goes back to its default."""
     rules = _house_rules(data.house_rules, visit.campaign.ruleset)
-    await visit.table.change(visit.campaign.set_house_rules, rules)
+
+    def change() -> None:
+        if data.was not in (None, visit.campaign.house_rules_toml()):
+            raise Stale(
+                "The house rules have changed since you last saw them; "
+                "check that you still want to replace them."
+            )
+        visit.campaign.set_house_rules(rules)
+
+    await visit.table.change_at(None, change)
 
 
 @patch("/campaign", status_code=204)

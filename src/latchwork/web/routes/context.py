@@ -14,7 +14,8 @@ from litestar.response import Stream
 
 from latchwork.campaign import Campaign, Seat
 from latchwork.core.errors import Cancelled
-from latchwork.web.live import Picture, Table
+from latchwork.web.channel import Picture
+from latchwork.web.live import Table
 from latchwork.web.problems import NoLink, NotAllowed
 from latchwork.web.shelf import Shelf
 

@@ -81,7 +81,7 @@ def invite_dialog(visit: Visitor, address: Here) -> Response[str]:
     ]
     invites = list(zip(players, codes, strict=True))
     return page(
-        "dialogs/invite.html", invites=invites, origins=address.for_phones(), lan=address.lan
+        "dialogs/invite.html", invites=invites, origins=address.for_phones(), address=address
     )
 
 
@@ -101,8 +101,9 @@ def campaign_dialog(
 @get("/house-rules", sync_to_thread=True)
 def house_rules_dialog(visit: Visitor) -> Response[str]:
     ruleset = find_ruleset(visit.campaign.ruleset)
-    in_force = tomllib.loads(visit.campaign.house_rules_toml())[ruleset.name]
-    return page("dialogs/house_rules.html", fields=_house_rule_fields(ruleset, in_force))
+    text = visit.campaign.house_rules_toml()
+    form = _house_rule_fields(ruleset, tomllib.loads(text)[ruleset.name])
+    return page("dialogs/house_rules.html", fields=form, was=text)
 
 
 @get("/new-campaign", sync_to_thread=True)

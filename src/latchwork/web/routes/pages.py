@@ -8,7 +8,7 @@ from litestar.di import NamedDependency
 from litestar.params import FromPath
 from litestar.response import Stream
 
-from latchwork.web.live import Picture
+from latchwork.web.channel import Picture
 from latchwork.web.rendering import page
 from latchwork.web.routes.context import Visit, Visitor, admit, event_stream, seated
 from latchwork.web.shelf import Shelf

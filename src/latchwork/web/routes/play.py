@@ -1,5 +1,6 @@
 """The API for playing, open to every seat. The campaign holds a player to their own character."""
 
+import asyncio
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,8 +12,8 @@ from msgspec import Meta, Struct
 
 from latchwork.campaign import AttemptView, GmView, JournalEntry, Outcome, PlayerView
 from latchwork.web import figures
+from latchwork.web.channel import Picture
 from latchwork.web.figures import AdviceAnswer, Chance
-from latchwork.web.live import Picture
 from latchwork.web.routes.context import (
     AnyRequest,
     Visitor,
@@ -29,7 +30,10 @@ class Start(Struct, forbid_unknown_fields=True):
     task: Annotated[str, Meta(description="The `task` of one of the target's offers.")]
     target: Annotated[str, Meta(description="Its id or name.")]
     character: Annotated[str | None, Meta(description="Whom the GM acts for.")] = None
-    options: Annotated[dict[str, Any], Meta(description="Any of the offer's `options`.")] = {}
+    options: Annotated[
+        dict[str, Any],
+        Meta(description="Any of the offer's `options`: `goal`, or as `GET /api/tasks` has them."),
+    ] = {}
 
 
 class Adjustment(Struct, forbid_unknown_fields=True):
@@ -88,9 +92,13 @@ async def list_chances(
     visit: Visitor, request: AnyRequest, workers: NamedDependency[Workers]
 ) -> dict[str, Chance]:
     """The chance of each offer whose odds this link may see, by the offer's `attempt`."""
-    sitter = visit.seat.character
-    job = partial(figures.survey, visit.campaign.path, [sitter])
-    return (await unless_client_leaves(request, workers.survey.run(job)))[sitter]
+    positions = await asyncio.to_thread(visit.seat.positions)
+    asked = [(position, visit.seat.is_gm) for position in positions.values()]
+    found: list[Chance] = []
+    while rest := asked[len(found) :]:
+        job = partial(figures.survey, rest)
+        found += await unless_client_leaves(request, workers.survey.run(job))
+    return dict(zip(positions, found, strict=True))
 
 
 @post("/attempts", status_code=200)
@@ -120,7 +128,9 @@ async def ask_advice(
     visit: Visitor, attempt: FromPath[str], request: AnyRequest, workers: NamedDependency[Workers]
 ) -> AdviceAnswer | None:
     """What each action is worth; null where the DC is hidden, or beyond the work budget."""
-    job = partial(figures.advise, visit.campaign.path, visit.seat.character, attempt)
+    if (position := await asyncio.to_thread(visit.seat.position, attempt)) is None:
+        return None
+    job = partial(figures.advise, visit.campaign.path, visit.seat.character, attempt, position)
     return await unless_client_leaves(request, workers.play.run(job))
 
 

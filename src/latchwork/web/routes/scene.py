@@ -3,10 +3,11 @@
 from typing import Annotated, Any, Literal
 
 from litestar import Router, delete, get, patch, post, put
-from litestar.params import FromPath, JSONBody
+from litestar.params import FromPath, JSONBody, QueryParameter
 from msgspec import Meta, Struct
 
-from latchwork.campaign import KINDS, AttemptView, Outcome, Record
+from latchwork.campaign import KINDS, AttemptView, Outcome, Record, Stale
+from latchwork.campaign.fields import in_words
 from latchwork.web.routes.context import Visitor, gm_only
 from latchwork.web.routes.play import AtStep
 
@@ -14,6 +15,13 @@ Values = Annotated[
     dict[str, Any], Meta(description="As `GET /api/fields` lists them; null is the default.")
 ]
 Time = Annotated[str | int, Meta(description="Such as `30s`, `5 rounds` or `10 min`.")]
+Revision = Annotated[
+    int | None,
+    QueryParameter(
+        description="The `revision` of the GM's view as last seen; any other is stale. "
+        "With it, a call that is sent twice takes effect once."
+    ),
+]
 
 
 class NewRecord(Struct, forbid_unknown_fields=True):
@@ -23,6 +31,9 @@ class NewRecord(Struct, forbid_unknown_fields=True):
 
 class RecordChange(Struct, forbid_unknown_fields=True):
     values: Values
+    was: Annotated[
+        dict[str, Any], Meta(description="Values as last seen; if one differs, the call is stale.")
+    ] = {}
 
 
 class StoredRecord(Struct):
@@ -76,7 +87,12 @@ async def change_record(
     visit: Visitor, record: FromPath[str], data: JSONBody[RecordChange]
 ) -> StoredRecord:
     """Change the given values alone. `shown` and `dc_shown` reveal a target and its DC."""
-    return _stored(await visit.table.change(visit.campaign.change, record, data.values))
+
+    def change() -> Record:
+        _require_unchanged(visit.campaign.record(record), data.was)
+        return visit.campaign.change(record, data.values)
+
+    return _stored(await visit.table.change_at(None, change))
 
 
 @delete("/records/{record:str}")
@@ -86,15 +102,17 @@ async def remove_record(visit: Visitor, record: FromPath[str]) -> None:
 
 
 @post("/characters/{character:str}/level-up", status_code=204)
-async def level_up(visit: Visitor, character: FromPath[str]) -> None:
+async def level_up(visit: Visitor, character: FromPath[str], revision: Revision = None) -> None:
     """Gain a level, which lifts any lockout that waits for one."""
-    await visit.table.change(visit.campaign.level_up, character)
+    await visit.table.change_at(revision, visit.campaign.level_up, character)
 
 
 @post("/characters/{character:str}/main-activity", status_code=204)
-async def mark_main_activity(visit: Visitor, character: FromPath[str]) -> None:
+async def mark_main_activity(
+    visit: Visitor, character: FromPath[str], revision: Revision = None
+) -> None:
     """Mark a Main Activity, which a live trap may be waiting for."""
-    await visit.table.change(visit.campaign.main_activity, character)
+    await visit.table.change_at(revision, visit.campaign.main_activity, character)
 
 
 @post("/characters/{character:str}/forget", status_code=204)
@@ -116,9 +134,9 @@ async def override(visit: Visitor, attempt: FromPath[str], data: JSONBody[Overri
 
 
 @post("/clock", status_code=204)
-async def advance_clock(visit: Visitor, data: JSONBody[Advance]) -> None:
+async def advance_clock(visit: Visitor, data: JSONBody[Advance], revision: Revision = None) -> None:
     """Let game time pass."""
-    await visit.table.change(visit.campaign.advance, data.advance)
+    await visit.table.change_at(revision, visit.campaign.advance, data.advance)
 
 
 @put("/deadline", status_code=204)
@@ -128,9 +146,19 @@ async def set_deadline(visit: Visitor, data: JSONBody[Deadline]) -> None:
 
 
 @post("/notes", status_code=204)
-async def add_note(visit: Visitor, data: JSONBody[Note]) -> None:
+async def add_note(visit: Visitor, data: JSONBody[Note], revision: Revision = None) -> None:
     """Write in the journal."""
-    await visit.table.change(visit.campaign.note, data.text, data.secret)
+    await visit.table.change_at(revision, visit.campaign.note, data.text, data.secret)
+
+
+def _require_unchanged(record: Record, was: dict[str, Any]) -> None:
+    now = record.values()
+    for field, seen in record.match_options(was, f"a field of {record.name}").items():
+        if seen != now[field]:
+            raise Stale(
+                f"Since you last saw {record.name}, `{field}` has become {in_words(now[field])}; "
+                "check that you still want the change."
+            )
 
 
 def _stored(record: Record) -> StoredRecord:

@@ -15,6 +15,9 @@ export async function bodyOf(element) {
     else if ("several" in field.dataset) holder[name] = together.filter((box) => box.checked).map((box) => box.value);
     else holder[name] = await valueOf(field);
   }
+  if (body.was && body.values) {
+    body.was = Object.fromEntries(Object.keys(body.values).map((name) => [name, body.was[name]]));
+  }
   return body;
 }
 

@@ -9,16 +9,21 @@ const RETRY = 1000;
 // The server speaks at least every 15 seconds. A phone that changes network is told nothing.
 const LONGEST_SILENCE = 35_000;
 
+/** Its `cause` is the API's code for it, if the server gave one. */
 export class Refusal extends Error {}
+
+function unreachable() {
+  throw new Refusal("The table cannot be reached; check that it is running, and your Wi-Fi.");
+}
 
 export async function request(path, method = "GET", body = undefined) {
   const signal = AbortSignal.timeout(LONGEST_SILENCE);
   const sent = fetch(path, { method, headers, signal, body: JSON.stringify(body) });
-  const response = await sent.catch(() => {
-    throw new Refusal("The table cannot be reached; check that it is running, and your Wi-Fi.");
-  });
-  if (!response.ok) throw new Refusal((await response.json()).message);
-  return response;
+  const response = await sent.catch(unreachable);
+  if (response.ok) return response;
+  // A tunnel whose far end is down answers for itself, and not in JSON.
+  const { message, error } = await response.json().catch(unreachable);
+  throw new Refusal(message, { cause: error });
 }
 
 /** Calls `draw` with the parts of the page that changed. Each new connection brings them all. */

@@ -1,6 +1,7 @@
 // The GM's screen and the player's page. The server draws; this sends calls and patches the page.
 //
 //   data-call="POST /api/..."   on a button or form; its JSON is `data-body` plus the form's fields
+//   data-once                   the call is refused if the campaign has moved on from this page
 //   data-dialog="/dialogs/..."  opens a form
 //   data-download="/api/..."    saves a file as `data-name`
 //   data-then="..."             what follows a call that succeeded; see `sequels`
@@ -60,14 +61,27 @@ async function call(element) {
   if (element.dataset.confirm && !confirm(element.dataset.confirm)) return;
   dataset.busy = "";
   const settled = new Promise((resolve) => setTimeout(resolve, SETTLE));
-  const [method, path] = element.dataset.call.split(" ");
   await orSayWhy(async () => {
-    const response = await request(path, method, await bodyOf(element));
+    const response = await send(element);
     const answer = response.status === 204 ? null : await response.json();
     await sequels[element.dataset.then]?.(answer, element);
   });
   await settled;
   delete dataset.busy;
+}
+
+async function send(element) {
+  let [method, path] = element.dataset.call.split(" ");
+  if ("once" in element.dataset) path += `?revision=${document.getElementById("revision").textContent}`;
+  const body = await bodyOf(element);
+  try {
+    return await request(path, method, body);
+  } catch (error) {
+    if (error.cause !== "stale" || !body.was) throw error;
+    // The GM has now been told, and keeps what they typed.
+    element.dataset.body = JSON.stringify({ ...JSON.parse(element.dataset.body), was: undefined });
+    throw new Refusal(`${error.message} If so, save again.`);
+  }
 }
 
 async function openDialog(path) {
@@ -97,6 +111,18 @@ function showChosenRuleset() {
   }
 }
 
+function showAdvice(wanted) {
+  document.body.toggleAttribute("data-no-advice", !wanted);
+  document.querySelector("[data-switch-advice]").ariaPressed = String(wanted);
+  localStorage.advice = wanted ? "on" : "off";
+}
+
+showAdvice(localStorage.advice !== "off");
+on("click", "[data-switch-advice]", (button) => {
+  const wanted = button.ariaPressed !== "true";
+  showAdvice(wanted);
+  toast(`Advice is ${wanted ? "on" : "off"} on this device.`);
+});
 on("click", "button[data-call]", call);
 on("submit", "form[data-call]", (form, event) => {
   event.preventDefault();
