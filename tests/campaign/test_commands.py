@@ -146,3 +146,27 @@ def test_bad_input_is_one_sentence_and_changes_nothing(heist, tmp_path, words, c
     before = (tmp_path / "heist.db").read_bytes()
     assert complaint in heist(*words, code=2)
     assert (tmp_path / "heist.db").read_bytes() == before
+
+
+def test_the_goal_is_a_flag_and_the_odds_follow_it(heist):
+    said = heist("play", "Wren", "Strongbox", "--goal", "quiet", typed="stop\n")
+    assert "chance of success with no attention" in said
+    assert "Disable Strongbox (quiet)" in heist("odds")
+    heist("play", "Wren", "Strongbox", typed="partial success\nattention\nstop\n")
+    assert "The goal is already missed" in heist("play", "Wren", "Strongbox", typed="stop\n")
+
+
+def test_the_journal_keeps_a_stretch_of_work_under_one_heading(heist):
+    heist("play", "Wren", "Strongbox", typed="partial success\nbreak\nsuccess\nstop\n")
+    assert "12 s behind the clock" in heist("play", "Osric", "Alley door", typed="stop\n")
+    journal = heist("journal", "--players").splitlines()
+    assert [line for line in journal if line.startswith("## ")][1:] == [
+        "## Wren: Disable Strongbox (0 s to 12 s)",
+        "## Osric: Disable Alley door (0 s)",
+    ]
+    assert "- → Break a pick" in journal
+
+
+def test_show_says_whom_a_refusal_stops(run):
+    run("new", "--example", "--ruleset", "engineering")
+    assert "Pike: Crafting this costs" in run("show")

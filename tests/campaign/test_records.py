@@ -181,8 +181,9 @@ def test_any_edit_is_refused_or_leaves_a_campaign_that_opens(campaigns, data):
 
 @given(st.text(" \n#*_-+=`~<>&[]()!|\\:/.1aw", min_size=1, max_size=12).filter(str.strip))
 def test_notes_stay_text_in_markdown(campaigns, note):
+    campaigns[0].advance(1)
     campaigns[0].note(note)
-    bullet = campaigns[0].party_journal_markdown().rstrip().rsplit("\n\n", 1)[1]
+    bullet = campaigns[0].party_journal_markdown().rsplit("- Time passes: 1 s.\n", 1)[1]
     tokens = MarkdownIt().enable(["strikethrough", "table"]).parse(bullet)
     [inline] = [token for token in tokens if token.type == "inline"]
     assert len(tokens) == 7

@@ -92,3 +92,41 @@ def test_a_modifier_changes_between_rolls_and_is_not_shed_by_giving_up(table):
     with heist.open() as campaign:
         assert campaign.seat("Wren").start("disable", "Strongbox").pending.prompt.endswith("+4")
         assert campaign.gm.adjust(box.id, {"modifier": ""}).pending.prompt.endswith("+5")
+
+
+def test_work_behind_the_clock_says_so(table):
+    heist = table("engineering")
+    heist.play("Juno", "Scout drone", "take-10")
+    heist.play("Pike", "Alarm relay", rig=2)
+    assert "This starts 30 min behind the clock" in heist.last_lines("Pike")[1]
+    heist.play("Pike", "Alarm relay", "roll", "1 1", 20)
+    assert heist.last_lines("Pike")[-1] == "The delay on Alarm relay runs out at 24 s."
+
+
+@pytest.mark.parametrize(
+    ("target", "change"),
+    [("Needle catch", {"shown": True}), ("Alley door", {"state": "locked"})],
+)
+def test_nobody_works_on_a_thing_before_the_gm_has_made_it_so(table, target, change):
+    heist = table("points")
+    heist.change("Alley door", {"state": "open"})
+    heist.play("Wren", "Strongbox", "success", "success")
+    heist.change(target, change)
+    heist.play("Osric", target, "success")
+    assert clocks(heist) == (18, [12, 18])
+
+
+def test_a_secret_edit_moves_nobodys_time_and_a_newcomer_joins_at_the_clock(table):
+    heist = table("points")
+    heist.play("Wren", "Strongbox", "success", "success")
+    heist.change("Alley door", {"state": "open", "believed": "locked", "notes": "Ajar."})
+    heist.play("Osric", "Alley door", "success")
+    heist.add("character", {"name": "Bram"})
+    assert clocks(heist) == (12, [12, 6, 12])
+
+
+def test_a_hidden_deadline_gives_no_more_time_to_whoever_is_behind(table):
+    heist = table("engineering")
+    heist.play("Juno", "Scout drone", "take-10")
+    heist.set_deadline("1 min", "Floor charge")
+    assert heist.play("Pike", "Floor charge").seconds_left == 60

@@ -36,10 +36,22 @@ def store_record(world: World, record: Record) -> Record:
         # A random id says nothing of how many hidden things were made before it.
         record = record.replace(id=secrets.token_hex(6))
     record = record.settled(world.rules)
+    if _as_met(record) not in (None, _as_met(old)):
+        # A character who is behind the clock cannot work on it before it came to be so.
+        record = record.replace(at=world.clock)
+    if old is None and isinstance(record, Character):
+        record = record.replace(at=world.clock)
     world.put(record)
     if old and old.name != record.name:
         _relink(world, {old.name: record.name})
     return record
+
+
+def _as_met(record: Record | None) -> tuple[str, ...] | None:
+    """How the party finds a target, if they can find it at all."""
+    if not (isinstance(record, Target) and record.shown):
+        return None
+    return (record.known_state,) if isinstance(record, Device) else ()
 
 
 def check_record(world: World, record: Record) -> Record:

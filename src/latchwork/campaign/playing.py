@@ -12,6 +12,7 @@ from latchwork.campaign.ledger import Change
 from latchwork.campaign.records import Record, Target
 from latchwork.campaign.situation import Position, Situation
 from latchwork.campaign.views import Ending, Line
+from latchwork.core.durations import format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.steps import GAVE_UP, GIVE_UP, OUT_OF_TIME, Choice, End, Roll, State
 from latchwork.core.task import SUCCESS
@@ -71,6 +72,11 @@ def begin(change: Change, situation: Situation) -> None:
     goes_on = situation.work.paused and situation.same_terms
     draft.tell("The work is taken up again." if goes_on else "The work begins.", "note")
     opened = Situation.of(world, work)
+    if behind := world.clock - opened.begins:
+        draft.tell(
+            f"This starts {format_duration(behind)} behind the clock, alongside others' work.",
+            "time",
+        )
     _tell_options(draft, opened, work.options)
     done = [Entry(ending=situation.step)] if isinstance(situation.step, End) else []
     write_step(change, opened, situation.state, done, draft)

@@ -24,6 +24,8 @@ def set_deadline(world: World, draft: Draft, seconds: int | None, target: Target
         deadlines[key] = world.clock + seconds
         # Everyone gets the same time from now, unless the jump in their clocks would be a hint.
         start = start if hidden else world.clock
+        if target:
+            world.put(target.replace(at=world.clock))
         news = f"The deadline{scope} is {format_duration(seconds)} from now."
     world.put(replace(world.setup, deadlines=deadlines, start=start))
     draft.tell(news, "time", secret=hidden)

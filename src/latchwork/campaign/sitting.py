@@ -63,6 +63,11 @@ class Sitting:
         return self._seen.seconds_left
 
     @property
+    def behind(self) -> int:
+        """How long before the campaign's clock the next step starts."""
+        return self._seen.world.clock - self._seen.begins
+
+    @property
     def aftermath(self) -> list[Line]:
         """What the campaign made of these steps, beyond what the rules themselves said."""
         lines = []

@@ -1,6 +1,7 @@
 """What the campaign commands share."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from latchwork.cli.task_command import PlainCommand
 from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Flag
 from latchwork.core.options import Option
-from latchwork.core.text import match_name, quoted
+from latchwork.core.text import command_name, match_name, quoted
 
 if TYPE_CHECKING:
     from latchwork.campaign import Campaign, Line
@@ -54,8 +55,15 @@ def reporting(file: str) -> "Iterator[Campaign]":
         click.echo("That changes nothing.")
 
 
+def command_line(*words: str) -> str:
+    """A command for the user to type."""
+    return f"{command_name()} {shlex.join(words)}"
+
+
 def line_text(line: "Line") -> str:
-    return printable(f"GM only: {line.text}" if line.secret else line.text)
+    from latchwork.campaign.passages import line_words
+
+    return printable(("GM only: " if line.secret else "") + line_words(line))
 
 
 def split_words(words: Sequence[str]) -> tuple[list[str], list[str]]:

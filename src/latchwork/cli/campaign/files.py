@@ -1,11 +1,10 @@
 """Making a campaign, and moving text into and out of it."""
 
-import shlex
 from pathlib import Path
 
 import click
 
-from latchwork.cli.campaign.common import campaign_command, open_campaign, reporting
+from latchwork.cli.campaign.common import campaign_command, command_line, open_campaign, reporting
 from latchwork.cli.output import printable
 from latchwork.core.errors import BadInput
 from latchwork.core.output import write_whole
@@ -29,15 +28,14 @@ def new(file: str, ruleset: str, example: bool, rules: str | None, title: str | 
     house = None if rules is None else HouseRules.load(rules)
     with Campaign.create(file, ruleset, title=title, house_rules=house, example=example) as made:
         view = made.view()
-    path = shlex.quote(file)
-    hints = [f"campaign add {path} character NAME", f"campaign import {path} scene.toml"]
+    hints = [("add", file, "character", "NAME"), ("import", file, "scene.toml")]
     if example:
         first = next(target for target in view.targets if target.noun == "device")
-        names = shlex.join((view.characters[0].name, first.name))
-        hints = [f"campaign show {path}", f"campaign play {path} {names}"]
+        hints = [("show", file), ("play", file, view.characters[0].name, first.name)]
     click.echo(printable(f"Made {file}: {view.title}, for {view.ruleset}. Next:"))
-    for hint in (*hints, f"serve {path}"):
-        click.echo(printable(f"  latchwork {hint}"))
+    for hint in hints:
+        click.echo(printable(f"  {command_line('campaign', *hint)}"))
+    click.echo(printable(f"  {command_line('serve', file)}"))
 
 
 @campaign_command("import")

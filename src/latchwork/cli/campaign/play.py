@@ -1,6 +1,5 @@
 """Playing an attempt from the file, and correcting one."""
 
-import shlex
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ import click
 
 from latchwork.cli.campaign.common import (
     campaign_command,
+    command_line,
     json_option,
     line_text,
     open_campaign,
@@ -62,6 +62,11 @@ def play(
         earlier = f"resumed after {format_duration(attempt.elapsed)}" if attempt.elapsed else ""
         screen.title(attempt.character_name, [f"{attempt.label} {attempt.target_name}", earlier])
         dialogue = Dialogue(sitting, screen, viewer, advice=not no_advice)
+        if sitting.behind:
+            lag = format_duration(sitting.behind)
+            screen.say(f"This is {lag} behind the clock, alongside others' work.", "note")
+            catch_up = command_line("campaign", "advance", file, "0")
+            screen.say_unbroken(f"For work that comes after theirs, first: {catch_up}", "note")
         if attempt.goal_missed:
             screen.say(f"The goal is already missed: {attempt.goal_label.lower()}.", "note")
         if auto and not (player or sitting.dc_known):
@@ -73,8 +78,10 @@ def play(
             if not (player and line.secret):
                 screen.say(line_text(line), indent=2)
         if campaign.gm.attempt(attempt.id).open:
-            again = shlex.join((file, attempt.character_name, attempt.task, attempt.target_name))
-            screen.say_unbroken(f"Saved. To go on: latchwork campaign play {again}", "note")
+            again = command_line(
+                "campaign", "play", file, attempt.character_name, attempt.task, attempt.target_name
+            )
+            screen.say_unbroken(f"Saved. To go on: {again}", "note")
         if as_json:
             print_json(scene_json(sitting, viewer))
 

@@ -10,6 +10,7 @@ from latchwork.cli.output import print_json
 from latchwork.core.durations import format_duration
 from latchwork.core.errors import OverBudget
 from latchwork.core.task import SUCCESS
+from latchwork.core.text import listed
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -33,6 +34,7 @@ def show(file: str, character: str | None, as_json: bool) -> None:
         print_json(view)
         return
     from latchwork.campaign import GmView
+    from latchwork.campaign.passages import passages
     from latchwork.cli.console import Screen, table
 
     screen = Screen()
@@ -46,9 +48,10 @@ def show(file: str, character: str | None, as_json: bool) -> None:
     )
     party = view.characters if isinstance(view, GmView) else (view.character,)
     sections = {"Party": [(each.name, _sheet(each, view.clock)) for each in party]}
+    names = {each.id: each.name for each in party}
     for noun, heading in _HEADINGS.items():
         targets = (target for target in view.targets if target.noun == noun)
-        sections[heading] = [(each.name, _standing(each, view.clock)) for each in targets]
+        sections[heading] = [(each.name, _standing(each, view.clock, names)) for each in targets]
     sections["Under way"] = [
         (each.character_name, _next_step(each)) for each in view.attempts if each.open
     ]
@@ -57,9 +60,9 @@ def show(file: str, character: str | None, as_json: bool) -> None:
             screen.heading(heading)
             screen.say(table(["", ""], rows, left=2), indent=2)
     screen.heading("Latest")
-    for entry in reversed(view.journal[:_ENTRIES_SHOWN]):
-        screen.say(entry.title + (" (undone)" if entry.undone else ""), indent=2)
-        for line in entry.lines:
+    for passage in passages(reversed(view.journal[:_ENTRIES_SHOWN])):
+        screen.say(passage.heading + (" (undone)" if passage.undone else ""), indent=2)
+        for line in passage.lines:
             screen.say(line_text(line), "note", indent=4)
 
 
@@ -118,7 +121,11 @@ def _chance(position: "Position") -> "Fraction | None":
 def _deadline(deadline: int | None, clock: int) -> str:
     if deadline is None:
         return ""
-    return f"deadline in {format_duration(deadline - clock)}" if deadline > clock else "time is up"
+    return (
+        f"deadline in {format_duration(deadline - clock)}"
+        if deadline > clock
+        else "deadline reached"
+    )
 
 
 def _sheet(character: "CharacterView", clock: int) -> str:
@@ -128,11 +135,21 @@ def _sheet(character: "CharacterView", clock: int) -> str:
     return " · ".join((f"level {character.values['level']}", *stocks, *character.status, *spare))
 
 
-def _standing(target: "TargetView", clock: int) -> str:
+def _standing(target: "TargetView", clock: int, names: dict[str, str]) -> str:
     notes = (target.kind, target.state, *target.status, _deadline(target.deadline, clock))
-    refusals = (offer.refusal for offer in target.offers if offer.task != "react")
     summary = " · ".join(filter(None, (*notes, *_difficulties(target), *_secrets(target))))
-    return "\n".join(filter(None, (summary, *dict.fromkeys(refusals))))
+    return "\n".join(filter(None, (summary, *_refusals(target, names))))
+
+
+def _refusals(target: "TargetView", names: dict[str, str]) -> Iterator[str]:
+    """Each reason once, with whom it stops unless that is everyone, or goes without saying."""
+    stopped: dict[str, dict[str, None]] = {}
+    for offer in target.offers:
+        if offer.refusal and offer.task != "react":
+            stopped.setdefault(offer.refusal, {})[names[offer.character]] = None
+    for refusal, who in stopped.items():
+        plain = len(who) == len(names) or all(name in refusal for name in who)
+        yield refusal if plain else f"{listed(who, 'and')}: {refusal}"
 
 
 def _difficulties(target: "TargetView") -> Iterator[str]:
