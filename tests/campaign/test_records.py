@@ -211,3 +211,19 @@ def test_the_journal_pages_back_without_gaps(table):
         assert [entry.number for entry in wren.journal(3)] == [6, 5, 4]
         assert [entry.number for entry in wren.journal(9, before=4)] == [3, 2, 1]
         assert [entry.number for entry in campaign.gm.journal(3)] == [11, 10, 9]
+
+
+def test_house_rules_for_another_game_are_refused_and_wipe_nothing(table):
+    heist = table("points", house_rules={"picks": 5})
+    with pytest.raises(BadInput, match="change only engineering"):
+        heist.set_house_rules(HouseRules({"engineering": {"bad_miss_jams_lock": True}}))
+    assert "picks = 5" in heist.house_rules_toml()
+    heist.set_house_rules(HouseRules({"points": {"dice": "2d6"}}))
+    assert heist.last_lines() == ["The house rules change: picks and dice."]
+
+
+def test_only_the_gms_journal_keeps_what_a_removed_record_held(table):
+    heist = table("thievery")
+    heist.remove("Reliquary")
+    assert "level: 8; complex: yes" in heist.last_lines()[1]
+    assert heist.last_lines("Tam") == ["Reliquary is no longer in play."]

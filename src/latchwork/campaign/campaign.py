@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from latchwork.campaign import editing, journal, playing, running, scenes, tokens
 from latchwork.campaign.advice import TABLE_BUDGET, Advisors
-from latchwork.campaign.bindings import find_binding
+from latchwork.campaign.bindings import RULESETS, find_binding
 from latchwork.campaign.effects import take_main_activity
 from latchwork.campaign.fields import Label, Link, Links, Text
 from latchwork.campaign.journal import GM_TITLE, Draft
 from latchwork.campaign.ledger import Change, Ledger
-from latchwork.campaign.records import KINDS, Record, Target
+from latchwork.campaign.records import KINDS, Record
 from latchwork.campaign.seat import Seat, export_journal
 from latchwork.campaign.sitting import Sitting
 from latchwork.campaign.store import Store, revision_of
@@ -25,6 +25,7 @@ from latchwork.campaign.world import Setup, World
 from latchwork.core.durations import parse_duration
 from latchwork.core.errors import BadInput
 from latchwork.core.options import Option
+from latchwork.core.text import listed
 from latchwork.play.rolling import Answer, DieSource
 from latchwork.rules.house import HouseRules
 from latchwork.solver.budget import Budget
@@ -76,7 +77,7 @@ class Campaign:
         ruleset, path = find_binding(ruleset).ruleset.name, Path(path)
         usual_title = EXAMPLE_TITLES[ruleset] if example else path.stem[: Label.LONGEST]
         title = Label("").read("title", title or usual_title.strip() or "Campaign")
-        setup = Setup(title, ruleset, house_rules[ruleset].changed_values() if house_rules else {})
+        setup = Setup(title, ruleset, _changed(house_rules, ruleset) if house_rules else {})
         with Store.creating(path) as (store, db):
             change, draft = Change(db, World(setup)), Draft("The campaign begins")
             change.world.put(setup)
@@ -169,8 +170,7 @@ class Campaign:
         with self._as_gm() as (world, draft):
             old = world.find_record(record)
             editing.remove_record(world, old)
-            known = not isinstance(old, Target) or old.shown
-            draft.tell(f"{old.name} is no longer in play.", "note", secret=not known)
+            editing.tell_removal(draft, old)
 
     def reveal(self, target: str, shown: bool = True) -> None:
         self.change(self._ledger.world.find_target(target).id, {"shown": shown})
@@ -258,9 +258,11 @@ class Campaign:
 
     def set_house_rules(self, house_rules: HouseRules) -> None:
         with self._as_gm() as (world, draft):
-            world.put(replace(world.setup, house_rules=house_rules[self.ruleset].changed_values()))
+            old, new = world.setup.house_rules, _changed(house_rules, self.ruleset)
+            world.put(replace(world.setup, house_rules=new))
             editing.recheck_all(world)
-            draft.tell("The house rules change.", "note")
+            if changed := [key for key in {**old, **new} if old.get(key) != new.get(key)]:
+                draft.tell(f"The house rules change: {listed(changed, 'and')}.", "note")
 
     def house_rules_toml(self) -> str:
         tables = {self.ruleset: self._ledger.world.setup.house_rules}
@@ -303,6 +305,18 @@ class Campaign:
             if draft.gm_lines:
                 change.record(draft)
             playing.conclude_finished(change)
+
+
+def _changed(house_rules: HouseRules, ruleset: str) -> dict[str, object]:
+    """Rules that are all for other games are a mistake, and would only wipe the campaign's."""
+    if changed := house_rules[ruleset].changed_values():
+        return changed
+    if others := [other for other in RULESETS if house_rules[other].changed_values()]:
+        raise BadInput(
+            f"Those house rules change only {listed(others, 'and')}, and this campaign plays "
+            f"{ruleset}; check the file and the ruleset."
+        )
+    return {}
 
 
 def _edit(world: World, draft: Draft, old: Record | None, new: Record) -> Record:

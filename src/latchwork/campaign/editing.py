@@ -105,6 +105,14 @@ def tell_arrivals(draft: Draft, records: Sequence[Record]) -> None:
             draft.tell(f"{heading}: {names}.", "note", secret=heading == _HIDDEN)
 
 
+def tell_removal(draft: Draft, record: Record) -> None:
+    """The GM's journal keeps the fields, so that a record removed by mistake can be made again."""
+    known = not isinstance(record, Target) or record.shown
+    draft.tell(f"{record.name} is no longer in play.", "note", secret=not known)
+    fields = (f"{key}: {in_words(value)}" for key, value in record.changed_values().items())
+    draft.tell(f"The {record.noun} was: {'; '.join(fields)}", "note", secret=True)
+
+
 def tell_changes(draft: Draft, old: Record, new: Record) -> None:
     """Each changed field for the GM, and for the party only what they can see of it."""
     for (field, before), after in zip(old.values().items(), new.values().values(), strict=True):

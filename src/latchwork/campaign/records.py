@@ -59,6 +59,8 @@ class Record(Declared, frozen=True, kw_only=True):
     """
 
     noun: ClassVar[str]
+    only_for: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """The fields that would do nothing on most kinds of device, and the kinds that they are for."""
 
     id: str = ""
     at: int = 0
@@ -127,7 +129,7 @@ class Character(Record, frozen=True, kw_only=True):
     def after(self, consequence: Consequence, moment: Moment) -> Self:
         if isinstance(consequence, Spent):
             stock = consequence.resource
-            return self.replace(**{stock: getattr(self, stock) - consequence.amount})
+            return self.build({stock: getattr(self, stock) - consequence.amount}, self)
         return self
 
     def resources(self) -> tuple[Gauge, ...]:
@@ -208,14 +210,12 @@ class Device(Target, frozen=True, kw_only=True):
         """When it fails, if it is rigged or believed to be."""
         return None
 
-    def keep_for(self, kinds: tuple[str, ...], *fields: str) -> None:
-        """Refuse `fields` on a device of any other kind, where they would silently do nothing."""
-        if self.kind not in kinds:
-            for field in fields:
-                if getattr(self, field) != self.options()[field].default:
-                    raise BadInput(
-                        f"`{field}` is only for `kind` {listed(kinds)}; drop it or change `kind`."
-                    )
+    def validate(self) -> None:
+        for field, kinds in self.only_for.items():
+            if self.kind not in kinds and getattr(self, field) != self.options()[field].default:
+                raise BadInput(
+                    f"`{field}` is only for `kind` {listed(kinds)}; drop it or change `kind`."
+                )
 
 
 DcShown = Annotated[bool, Flag("The players know its DC, and so see odds and advice.")]

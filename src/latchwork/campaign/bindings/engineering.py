@@ -1,7 +1,7 @@
 """Sheets for Engineering."""
 
 from fractions import Fraction
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from latchwork.campaign.bindings.base import Binding, Job, of_kind, own_fields
 from latchwork.campaign.fields import DeviceState, Link, Links, like
@@ -45,6 +45,7 @@ from latchwork.rules.engineering.repair import MOST_HIT_POINTS, MOST_UPBS
 _STATES = (*STATES, JAMMED, RIGGED, UNARMED)
 _MECHANISM = ("chart", "rounds", "level", "checks", "redundancy", "unnoticed")
 _ACCESS = ("attended", "out_of_reach")
+_TRAP = ("magical", "persistent", "attack_dc", "attack_damage", "targets")
 _STRUCTURE = ("structure", "damage", "sabotaged", "minutes")
 
 
@@ -104,11 +105,15 @@ class EngineeringDevice(Device, frozen=True, kw_only=True):
     ] = None
     traceless: Traceless = False
 
+    only_for: ClassVar = {
+        **dict.fromkeys((*_MECHANISM, *_ACCESS), KINDS),
+        **dict.fromkeys(_TRAP, ("trap",)),
+        **dict.fromkeys(_STRUCTURE, ("structure",)),
+        "no_detonator": ("explosive",),
+    }
+
     def validate(self) -> None:
-        self.keep_for(KINDS, *_MECHANISM, *_ACCESS)
-        self.keep_for(("trap",), "magical", "persistent", "attack_dc", "attack_damage", "targets")
-        self.keep_for(("explosive",), "no_detonator")
-        self.keep_for(("structure",), *_STRUCTURE)
+        super().validate()
         states = (self.state, self.believed)
         if RIGGED in states and self.fails_at is None:
             raise BadInput("A rigged device needs a value for `fails_at`.")

@@ -1,6 +1,6 @@
 """Sheets for Pathfinder 2e."""
 
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from latchwork.campaign.bindings.base import Binding, Job, of_kind, own_fields
 from latchwork.campaign.fields import like
@@ -48,9 +48,7 @@ class PathfinderDevice(Device, frozen=True, kw_only=True):
     persistent: Annotated[bool, like(PathfinderDisable, "persistent")] = False
     traceless: Traceless = False
 
-    def validate(self) -> None:
-        self.keep_for(("lock",), "lock")
-        self.keep_for(("trap",), "persistent")
+    only_for: ClassVar = {"lock": ("lock",), "persistent": ("trap",)}
 
 
 BINDING = Binding(

@@ -1,6 +1,6 @@
 """Sheets for success and failure points."""
 
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from latchwork.campaign.bindings.base import GOAL, Binding, Job, of_kind
 from latchwork.campaign.fields import Link, Links, Names, Text, like
@@ -96,8 +96,7 @@ class PointsDevice(Device, frozen=True, kw_only=True):
     sprung: Annotated[bool, Flag("The trap has gone off, and targets whoever acts.")] = False
     targets: Annotated[tuple[str, ...], Links("Whom the trap can attack.", "character")] = ()
 
-    def validate(self) -> None:
-        self.keep_for(("trap",), "persistent", "sprung", "targets")
+    only_for: ClassVar = dict.fromkeys(("persistent", "sprung", "targets"), ("trap",))
 
     def status(self) -> tuple[str, ...]:
         if self.known_state != WORKING or not self.targets:

@@ -1,6 +1,6 @@
 """Sheets for Thievery."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from latchwork.campaign.bindings.base import Binding, Job, of_kind, own_fields
 from latchwork.campaign.fields import like
@@ -38,8 +38,7 @@ class ThieveryDevice(Device, frozen=True, kw_only=True):
     needs_no_tools: Annotated[bool, like(ThieveryPickLock, "needs_no_tools")] = False
     once_set_off: Annotated[str | None, like(ThieveryDisable, "once_set_off")] = None
 
-    def validate(self) -> None:
-        self.keep_for(("trap",), "once_set_off")
+    only_for: ClassVar = {"once_set_off": ("trap",)}
 
 
 _FIELDS = ("level", "dc", "complex", "needs_no_tools")
