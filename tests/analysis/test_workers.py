@@ -119,3 +119,19 @@ main("sweep points disable --successes 1..99 --failures 1..99 --workers 2 --csv 
     assert (done.returncode, done.stderr.strip()) == (128 + signal.SIGINT, "")
     assert list(tmp_path.iterdir()) == [old]
     assert old.read_text() == "old"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Only POSIX can hold a signal back.")
+def test_the_first_workers_start_with_ctrl_c_held_back():
+    script = """
+import signal
+from latchwork.analysis import pool
+from latchwork.solver.budget import Budget
+
+with pool._pool(None, Budget().units, 2) as workers, pool._interrupts_held():
+    print(workers.submit(signal.pthread_sigmask, signal.SIG_BLOCK, []).result() == {signal.SIGINT})
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=60
+    )
+    assert done.stdout == "True\n"
