@@ -16,6 +16,8 @@ LOCK = task("pathfinder2e pick-lock", bonus=10, dc=20, successes=3)
 class Curve:
     """Stands in for an experiment: `chance` gives `None` for a forbidden value."""
 
+    variables = ()
+
     def __init__(self, chance, units):
         self.chance, self.units = chance, units
 
@@ -87,6 +89,15 @@ def test_a_range_of_a_thousand_million():
 def test_the_shortest_deadline_that_will_do():
     found = calibrate(LOCK, "within", odds(LOCK, within="5 rounds").success)
     assert found.best == 30
+
+
+def test_no_deadline_is_tried_far_past_the_target():
+    trap = task("engineering disable", bonus=5, kind="trap")
+    found = calibrate(trap, "within", "30%")
+    assert found.best == calibrate(trap, "within", "30%", among="1..50 rounds").best == 42
+    assert calibration_notes(found) == [
+        "Tried 10 values: deadline 6 s to 1 min. More time never lowers the chance."
+    ]
 
 
 def test_a_deadline_that_levels_off_is_not_chased():

@@ -7,6 +7,7 @@ from typing import Any
 
 from latchwork.analysis.experiment import Cell, Experiment
 from latchwork.analysis.running import Allowance, Progress
+from latchwork.analysis.variables import DEADLINE
 from latchwork.solver.budget import DEFAULT_UNITS, Budget, Meter
 
 NEIGHBOURS = 2
@@ -48,6 +49,12 @@ class Search:
         chances = self.chances.values()
         return bool(chances) and min(chances) <= self.target <= max(chances)
 
+    def _has_passed_for_good(self) -> bool:
+        """More time never lowers the chance, so no deadline past the target can come nearer."""
+        if self.experiment.variables != (DEADLINE,):
+            return False
+        return sum(chance >= self.target for chance in self.chances.values()) > NEIGHBOURS
+
     def best(self) -> int:
         """The nearest place; but where a sample levels off, the first that is as good as that."""
         nearest, chances = self.nearest(), self.chances
@@ -87,11 +94,14 @@ class Search:
 
     def _in_turn(self, to_spare: bool) -> int | None:
         place = len(self.cells)
-        return place if to_spare and place < len(self.values) else None
+        more = to_spare and place < len(self.values) and not self._has_passed_for_good()
+        return place if more else None
 
     def _in_strides(self, to_spare: bool) -> int | None:
         last, end = max(self.cells), len(self.values) - 1
-        if last == end or self.cells[last].mark == "over-budget" or self._levels_off():
+        if last == end or self.cells[last].mark == "over-budget":
+            return None
+        if self._levels_off() or self._has_passed_for_good():
             return None
         if not to_spare and (self.in_reach() or self._last_gains()[-1] < 0):
             return None

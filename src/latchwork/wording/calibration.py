@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from latchwork.analysis.calibration import Calibration, Trial
+from latchwork.analysis.variables import DEADLINE
 from latchwork.core.text import counted, listed
 from latchwork.wording.experiments import (
     MARK_NAMES,
@@ -49,6 +50,8 @@ def calibration_notes(found: Calibration) -> list[str]:
     count = counted(len(tried), "value")
     if found.exhaustive:
         notes.append(f"Tried {count}: {span}.")
+    elif found.variable == DEADLINE and found.in_reach:
+        notes.append(f"Tried {count}: {span}. More time never lowers the chance.")
     else:
         notes.append(f"Sampled {count}: {span}. Give a range to try it in full.")
     for mark, run in groupby(tried, lambda value: tried[value].mark):
