@@ -106,3 +106,10 @@ def test_cancelling_stops_the_run(total_units):
 def test_what_is_wrong_in_every_cell_is_refused(axes, extra, message):
     with pytest.raises(BadInput, match=message):
         sweep("thievery pick-lock", axes, **{"options": LOCK, **extra})
+
+
+def test_rules_of_the_wrong_sort_are_refused_in_words():
+    with pytest.raises(BadInput, match="must be a HouseRules, or the path"):
+        sweep("points disable", {"dex": "0..2"}, rules={"points": {"picks": 2}})
+    with pytest.raises(BadInput, match=r"read a file with HouseRules\.load"):
+        HouseRules("house.toml")

@@ -144,8 +144,7 @@ def _type_of(task: Subject) -> type[AnyTask]:
 def _settings_for(task: Subject, task_type: type[AnyTask], rules: Rules) -> Settings:
     if rules is None:
         return task.rules if isinstance(task, Task) else _standard_settings(task_type)
-    house = rules if isinstance(rules, HouseRules) else HouseRules.load(rules)
-    return house[ruleset_of(task_type)]
+    return HouseRules.of(rules)[ruleset_of(task_type)]
 
 
 def _standard_settings(task_type: type[AnyTask]) -> Settings:

@@ -16,7 +16,7 @@ def command(rulesets: tuple[str, ...], rules: str | None) -> None:
     from latchwork.rules.house import HouseRules
     from latchwork.rules.registry import all_rulesets, find_ruleset
 
-    house = HouseRules() if rules is None else HouseRules.load(rules)
+    house = HouseRules.of(rules)
     wanted = map(find_ruleset, rulesets) if rulesets else all_rulesets()
     # As bytes, since TOML is UTF-8 whatever the terminal's encoding.
     click.echo(house.to_toml(dict.fromkeys(r.name for r in wanted)).encode(), nl=False)

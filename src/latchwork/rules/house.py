@@ -19,6 +19,8 @@ class HouseRules:
     def __init__(
         self, tables: Mapping[str, Any] | None = None, source: str = "House rules"
     ) -> None:
+        if not isinstance(tables, Mapping | None):
+            raise BadInput("HouseRules takes tables by ruleset; read a file with HouseRules.load.")
         self._settings: dict[str, Settings] = {}
         for key, table in (tables or {}).items():
             try:
@@ -43,6 +45,15 @@ class HouseRules:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         return cls.parse(read_text(path, LARGEST_FILE), os.fspath(path))
+
+    @classmethod
+    def of(cls, rules: "HouseRules | str | os.PathLike[str] | None") -> "HouseRules":
+        """From whatever a `rules` argument may hold. `None` is the defaults."""
+        if isinstance(rules, str | os.PathLike):
+            return cls.load(rules)
+        if not isinstance(rules, HouseRules | None):
+            raise BadInput("`rules` must be a HouseRules, or the path of a file of them.")
+        return rules or cls()
 
     def __getitem__(self, ruleset: str) -> Settings:
         found = find_ruleset(ruleset)
