@@ -166,3 +166,9 @@ def test_the_terminal_curve_steps_up_at_the_right_times():
     assert (
         sum(line[times.index("6 s") :].startswith("█") for line in drawing.plain.split("\n")) == 2
     )
+
+
+def test_a_task_that_takes_no_time_shows_no_times(cli):
+    shown = cli("odds", "engineering", "react", "--bonus", 20, "--ranks", 15, "--dc", 25).stdout
+    assert "80.0%" in shown
+    assert "0 s" not in shown

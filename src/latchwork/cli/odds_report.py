@@ -14,11 +14,12 @@ from latchwork.core.errors import OverBudget
 from latchwork.solver.curve import TimeCurve
 from latchwork.solver.odds import Odds
 from latchwork.wording.house import changes_text, differences
-from latchwork.wording.numbers import average, percent, tally_name
+from latchwork.wording.numbers import average, percent
 from latchwork.wording.odds import (
     CURVE_CAPTION,
     conditions_text,
     ending_text,
+    expected_tally_name,
     opening_text,
     verdict,
 )
@@ -141,21 +142,20 @@ def _figure_rows(columns: Sequence[_Column]) -> Iterator[list[Cell]]:
         return [label, *(figure(c.odds) if c.planned else _NOTHING for c in columns)]
 
     yield row("Best opening", opening_text)
-    yield row("Expected time", lambda odds: format_duration(odds.expected_seconds))
+    if any(odds.expected_seconds for odds in planned):
+        yield row("Expected time", lambda odds: format_duration(odds.expected_seconds))
     curves = [column.curve or TimeCurve((), None, None) for column in columns]
     for label, times in (
         ("Median time of successes", [curve.median for curve in curves]),
         ("90% of successes within", [curve.p90 for curve in curves]),
     ):
-        if any(time is not None for time in times):
+        if any(times):
             yield [label, *(_NOTHING if t is None else format_duration(t) for t in times)]
     costs = [column.odds.expected_costs if column.planned else None for column in columns]
     for tally in dict.fromkeys(name for cost in costs if cost for name in cost):
         if any(cost and cost.get(tally) for cost in costs):
             amounts = (_NOTHING if cost is None else average(cost.get(tally, 0)) for cost in costs)
-            # A tally of something spent has the name of the option that holds the stock.
-            used = " used" if tally in planned[0].task.options() else ""
-            yield [f"Expected {tally_name(tally)}{used}", *amounts]
+            yield [expected_tally_name(planned[0].task, tally), *amounts]
 
 
 def _show_notes(screen: Screen, columns: Sequence[_Column], whole: bool) -> None:

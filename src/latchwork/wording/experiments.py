@@ -7,8 +7,8 @@ from latchwork.analysis.variables import RULE_PREFIX, Variable
 from latchwork.core.durations import format_duration
 from latchwork.core.kinds import Duration, Ratio
 from latchwork.core.task import SUCCESS, Goal
-from latchwork.wording.numbers import average, exact_json, percent, tally_name
-from latchwork.wording.odds import conditions_text
+from latchwork.wording.numbers import average, exact_json, percent
+from latchwork.wording.odds import conditions_text, expected_tally_name
 from latchwork.wording.options import house_rules_text, name_in_words, values_text, written_text
 
 SYMBOLS: dict[Mark, str] = {"forbidden": "×", "invalid": "!", "over-budget": "?"}
@@ -51,9 +51,7 @@ def measure_name(experiment: Experiment) -> str:
         return chance_name(experiment.goal)
     if measure in (TIME, COST):
         return f"Expected {measure}"
-    return (
-        f"Expected {tally_name(measure)} used" if _is_stock(experiment) else f"Expected {measure}"
-    )
+    return expected_tally_name(experiment.task_type, measure)
 
 
 def cell_text(cell: Cell, measure: str) -> str:
@@ -93,8 +91,3 @@ def setting_json(experiment: Experiment) -> dict[str, Any]:
         "within": experiment.within,
         "never": experiment.never,
     }
-
-
-def _is_stock(experiment: Experiment) -> bool:
-    """A tally of something spent has the name of the option that holds the stock."""
-    return experiment.measure in experiment.task_type.options()

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 from latchwork.core.durations import format_duration
 from latchwork.core.errors import OverBudget
 from latchwork.core.steps import GIVE_UP
+from latchwork.core.task import AnyTask
 from latchwork.core.text import listed
 from latchwork.solver.odds import Odds
-from latchwork.wording.numbers import exact_json
+from latchwork.wording.numbers import exact_json, tally_name
 
 if TYPE_CHECKING:
     from latchwork.solver.outlook import Ending
@@ -39,6 +40,11 @@ def opening_text(odds: Odds) -> str:
         return "Roll" if odds.advice.chance or odds.expected_seconds else "Nothing can be done"
     first, *rest = (action.label for action in odds.opening)
     return ", then ".join([first, *(label[0].lower() + label[1:] for label in rest)])
+
+
+def expected_tally_name(task: AnyTask | type[AnyTask], tally: str) -> str:
+    # A tally of something spent has the name of the option that holds the stock.
+    return f"Expected {tally_name(tally)}{' used' if tally in task.options() else ''}"
 
 
 def ending_text(ending: "Ending") -> str:
