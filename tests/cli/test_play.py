@@ -52,6 +52,19 @@ def test_enter_rolls_and_dice_and_tiers_can_be_typed(result):
         assert result(POINTS, answer)["log"][0]["roll"]["source"] == source
 
 
+@pytest.mark.parametrize(
+    ("answer", "tier"),
+    [("fail", "failure"), ("Partial", "partial success"), ("complete s", "complete success")],
+)
+def test_the_start_of_a_result_names_it(result, answer, tier):
+    assert result(POINTS, answer)["log"][0]["roll"]["tier"] == tier
+
+
+def test_a_result_that_cannot_be_named_asks_for_the_die(play):
+    shown = play("engineering repair --bonus 8 --dc 20 --hp 8 --max-hp 40", "roll", "success")
+    assert "type your die as rolled, or bad miss or near miss." in shown
+
+
 @pytest.mark.parametrize("answer", ["2", "2.", "attention", "Attract attention", "ATT"])
 def test_a_choice_is_made_by_number_or_name(result, answer):
     assert actions(result(POINTS, "7 3", answer)) == ["attention"]
@@ -91,6 +104,8 @@ def test_play_goes_on_without_advice_beyond_the_budget(play):
         (["11 3"], "A d10 has no face 11; give 1 to 10."),
         (["15"], "give 2 dice, not 1"),
         (["sucess"], "did you mean success?"),
+        (["complete"], "could be complete failure or complete success"),
+        (["7 3", "l"], "could be Leave it precarious or Lose progress"),
         (["udno"], "did you mean undo?"),
         (["undo"], "nothing to undo"),
         (["modifier"], "as in: modifier -2"),
@@ -144,6 +159,15 @@ def test_the_summary_adds_up_what_was_lost(play):
     assert "2 picks used up." in summary
     assert "attracted. (×2)" in summary
     assert "The goal is missed" in summary
+
+
+def test_the_summary_counts_only_what_was_spent(play):
+    assert "Success after 4 h.\n" in play("engineering craft --level 1 --price 10 --auto")
+    assert "Stopped.\n" in play(POINTS)
+
+
+def test_the_legend_says_how_cost_is_added_up(play):
+    assert "Cost = 1000 × mishaps + 10 × attention + picks." in play(POINTS, "7 3")
 
 
 @pytest.mark.parametrize("task", all_tasks(), ids=lambda task: task.name)
@@ -217,6 +241,20 @@ class TestPlayer:
         assert "★" in revealed
         assert "against DC 22" in revealed
 
+    def test_a_revealed_dc_is_shown_for_a_secret_roll_too(self, play):
+        line = f"{SABOTAGE} --dc 23 --player"
+        assert "the GM rolls in secret against DC 23\n" in play(f"{line} --reveal-dc", "roll")
+        assert "the GM rolls in secret\n" in play(line, "roll")
+
+    def test_advice_does_not_betray_a_false_success(self, play, result):
+        line = f"{SABOTAGE} --dc 20 --checks 2 --in-combat"
+        passed, fooled = (f"{line} --seed {seed}" for seed in (5, 1))
+        tiers = [result(each, "")["log"][0]["roll"]["tier"] for each in (passed, fooled)]
+        assert tiers == ["success", "bad miss"]
+        shown = play(f"{fooled} --player --reveal-dc", "")
+        assert shown == play(f"{passed} --player --reveal-dc", "")
+        assert shown.count("% chance of success") == 2
+
 
 class TestAskingForTheTask:
     def test_it_asks_for_the_few_numbers_and_gives_the_command(self, play):
@@ -240,6 +278,13 @@ class TestAskingForTheTask:
         shown = play("", "1", "", "", "", "?", "picks", "1", "trap", "trap no", "picks none", "")
         assert "The device is a trap." in shown
         assert "Next time: latchwork play points disable\n" in shown
+
+    def test_undo_takes_back_one_answer_at_a_time(self, play):
+        answers = ["undo", "3", "undo", "4", "help", "", "y", "trap", "?", "picks", "undo", "undo"]
+        shown = play("", "1", *answers, "")
+        assert "There is nothing to undo yet." in shown
+        assert "must be a whole number" not in shown
+        assert "Next time: latchwork play points disable --dex 4 --aptitude\n" in shown
 
     @pytest.mark.parametrize("answers", [[], ["stop"], ["3", "9"]])
     def test_it_can_be_left(self, play, answers):

@@ -1,6 +1,7 @@
 """A numbered choice: showing it with its advice, and reading the answer."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from fractions import Fraction
 
 from rich.table import Table
@@ -11,13 +12,14 @@ from latchwork.core.durations import format_duration
 from latchwork.core.errors import BadInput
 from latchwork.core.steps import Action
 from latchwork.core.task import AnyTask
-from latchwork.core.text import listed, match_name, quoted, slug
+from latchwork.core.text import listed, quoted, slug
 from latchwork.solver.plan import Advice, Prospect
 from latchwork.wording.numbers import average, percent, tally_name
 
 _MOST_DECIMALS = 3
 _WHOLE_COSTS_FROM = 100
 _ROOM_FOR_DETAILS = 72
+_LONGEST_NAME = 60
 
 
 def choice_table(actions: Sequence[Action], advice: Advice | None, width: int) -> Table:
@@ -46,27 +48,44 @@ def choice_table(actions: Sequence[Action], advice: Advice | None, width: int) -
 
 
 def advice_legend(task: AnyTask) -> str:
-    weights = listed((f"{tally_name(name)} {n}" for name, n in task.cost_weights.items()), "and")
-    return f"★ is best. Time and cost are averages; cost weighs {weights}."
+    terms = (
+        tally_name(name) if weight == 1 else f"{weight} × {tally_name(name)}"
+        for name, weight in task.cost_weights.items()
+    )
+    return f"★ is best. Time and cost are averages. Cost = {' + '.join(terms)}."
 
 
 def pick(answer: str, names: Sequence[Sequence[str]], what: str) -> int:
-    """The place of the item that `answer` numbers, names, or alone begins a name of."""
+    """The place of the item that `answer` numbers or names."""
     numbers = {str(place + 1): place for place in range(len(names))}
-    by_name = {name: place for place, spellings in enumerate(names) for name in spellings}
     wanted = slug(answer.removesuffix("."))
     if wanted in numbers:
         return numbers[wanted]
-    begun = {place for name, place in by_name.items() if slug(name).startswith(wanted)}
-    if wanted and not wanted.isdigit() and len(begun) == 1:
-        return begun.pop()
-    try:
-        return by_name[match_name(answer, by_name, what)]
-    except BadInput as error:
-        if wanted and not wanted.isdigit() and str(error).endswith("?"):
-            raise
     fix = "1" if len(names) == 1 else f"a number from 1 to {len(names)}"
-    raise BadInput(f"{quoted(answer)} is not {what}; type {fix}." if answer else f"Type {fix}.")
+    if not answer:
+        raise BadInput(f"Type {fix}.")
+    if wanted.isdigit() or (place := named_place(answer, names, what)) is None:
+        raise BadInput(f"{quoted(answer)} is not {what}; type {fix}.")
+    return place
+
+
+def named_place(answer: str, names: Sequence[Sequence[str]], what: str) -> int | None:
+    """The place of the item that `answer` names or begins a name of; `None` if nothing is near.
+
+    An answer that fits several items, or misspells one, is refused.
+    """
+    wanted = slug(answer)
+    by_name = {name: place for place, spellings in enumerate(names) for name in spellings}
+    fits = [name for name in by_name if slug(name) == wanted]
+    fits = fits or [name for name in by_name if wanted and slug(name).startswith(wanted)]
+    meant = {by_name[name]: name for name in fits}
+    if len(meant) == 1:
+        return next(iter(meant))
+    if meant:
+        raise BadInput(f"{quoted(answer)} could be {listed(meant.values())}; type more of it.")
+    if near := get_close_matches(answer[:_LONGEST_NAME].casefold(), by_name, n=1):
+        raise BadInput(f"{quoted(answer)} is not {what}; did you mean {near[0]}?")
+    return None
 
 
 def _figures(prospect: Prospect | None, decimals: int) -> tuple[str, str, str]:

@@ -6,10 +6,11 @@ from difflib import get_close_matches
 
 from rich.text import Text
 
-from latchwork.cli.choices import advice_legend, choice_table, pick
+from latchwork.cli.choices import advice_legend, choice_table, named_place, pick
 from latchwork.cli.console import Screen, styled, table
 from latchwork.cli.scene import GM, Scene, Viewer
 from latchwork.cli.story import gauges_text, show_entries, show_summary, step_text
+from latchwork.core.checks import Check
 from latchwork.core.durations import format_duration
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.kinds import Flag
@@ -113,8 +114,7 @@ class Dialogue:
             return "Enter to roll >"
         if check.tiers:
             self._explain(f"Results that you can name: {listed(check.tiers)}.")
-        dice = "die" if check.dice.rolled == 1 else f"{check.dice.rolled} dice"
-        return f"Enter to roll, or type your {dice} >"
+        return f"Enter to roll, or type your {_dice_text(check)} >"
 
     def _offer_choice(self, step: Choice) -> str:
         actions = [action for action, _ in step.offers]
@@ -162,16 +162,28 @@ class Dialogue:
                 raise BadInput("The attempt is over; press Enter to finish, or type undo.")
             self._over = True
         elif isinstance(step, Roll):
-            given = None if slug(answer) in ("", "r", "roll") else answer
-            if given and step.check.secret and self._viewer.player:
-                raise BadInput("Only the GM may give the dice of a secret roll; press Enter.")
-            self._tell(self._scene.roll(given))
+            self._tell(self._scene.roll(self._dice_or_result(step.check, answer)))
         else:
             place = None if answer else self._usual(step)
             if place is None:
                 names = [(action.id, action.label) for action, _ in step.offers]
                 place = pick(answer, names, "on offer")
             self._tell(self._scene.choose(step.offers[place][0].id))
+
+    def _dice_or_result(self, check: Check, answer: str) -> str | None:
+        if slug(answer) in ("", "r", "roll"):
+            return None
+        if check.secret and self._viewer.player:
+            raise BadInput("Only the GM may give the dice of a secret roll; press Enter.")
+        if not (check.tiers and any(map(str.isalpha, answer))):
+            return answer
+        place = named_place(answer, [(tier,) for tier in check.tiers], "a result here")
+        if place is None:
+            raise BadInput(
+                f"{quoted(answer)} is not a result that can be named here; "
+                f"type your {_dice_text(check)} as rolled, or {listed(check.tiers)}."
+            )
+        return check.tiers[place]
 
     def _tell(self, entries: Sequence[Entry]) -> None:
         show_entries(self._screen, entries, self._viewer)
@@ -206,3 +218,7 @@ class Dialogue:
             raise Forbidden("Advice would give the DC away, so only the GM gets it.")
         self._advising = wanted
         self._screen.say(f"Advice is {'on' if wanted else 'off'}.", indent=2)
+
+
+def _dice_text(check: Check) -> str:
+    return "die" if check.dice.rolled == 1 else f"{check.dice.rolled} dice"

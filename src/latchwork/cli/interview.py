@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import click
@@ -17,7 +17,15 @@ from latchwork.core.task import AnyTask
 from latchwork.core.text import command_name, listed, match_name, slug
 from latchwork.rules.registry import all_rulesets, build_task
 
+Answers = dict[str, object]
+
+_HELP_WORDS = ("?", "help")
 _MORE = "Enter to begin, or add an option (? lists them) >"
+_HOW = "Enter keeps a value in brackets, or skips a question. You can also undo or stop."
+
+
+class _Undo(Exception):
+    """The last answer is to be taken back."""
 
 
 def ask_for_task(screen: Screen) -> type[AnyTask]:
@@ -42,14 +50,11 @@ def ask_for_options(screen: Screen, task_type: type[AnyTask], rules: Settings | 
     """Asks for the usual options and takes any others, until the rules allow the task."""
     options = task_type.options()
     wanted = [option for option in options.values() if option.kind.ask or option.required]
-    given: dict[str, object] = {}
+    given: Answers = {}
     screen.heading(task_type.summary)
-    screen.say("Press Enter to keep a value in brackets, or to skip a question.", "note")
+    screen.say(_HOW, "note")
     while True:
-        for option in wanted:
-            given[option.name] = _ask(screen, option, given.get(option.name, option.default))
-        while screen.ask(_MORE, partial(_take_another, screen, options, given)):
-            pass
+        given = _ask_in_turn(screen, wanted, options, given)
         try:
             task = build_task(task_type, given, rules)
             task.permit()
@@ -72,8 +77,27 @@ def command_line(task: AnyTask, ctx: click.Context) -> str:
     return f"{command_name()} {shlex.join(words)}"
 
 
-def _ask(screen: Screen, option: Option, current: object) -> object:
-    kind = option.kind
+def _ask_in_turn(
+    screen: Screen, wanted: Sequence[Option], options: Mapping[str, Option], given: Answers
+) -> Answers:
+    """Asks for each of `wanted`, and then takes other options until the answer is blank."""
+    history = [given]
+    while True:
+        given, answered = history[-1], len(history) - 1
+        try:
+            if answered < len(wanted):
+                added = _ask(screen, wanted[answered], given)
+            elif not (added := screen.ask(_MORE, partial(_another, screen, options, given))):
+                return given
+            history.append(given | added)
+        except _Undo:
+            if answered:
+                history.pop()
+            screen.say("Undone." if answered else "There is nothing to undo yet.", indent=2)
+
+
+def _ask(screen: Screen, option: Option, given: Answers) -> Answers:
+    kind, current = option.kind, given.get(option.name, option.default)
     if isinstance(kind, Flag):
         hint = " [yes]" if current else " [no]"
     else:
@@ -81,29 +105,36 @@ def _ask(screen: Screen, option: Option, current: object) -> object:
     names = f": {listed(kind.names)}" if isinstance(kind, OneOf) else ""
 
     def read(answer: str) -> object:
+        if slug(answer) == "undo":
+            raise _Undo
+        if slug(answer) in _HELP_WORDS:
+            raise BadInput(_HOW)
         if option.required and not answer and current is None:
             raise BadInput("This one is needed; type a value, or stop.")
         return _value(option, answer) if answer else current
 
-    return screen.ask(f"{kind.help.removesuffix('.')}{names}{hint} >", read)
+    return {option.name: screen.ask(f"{kind.help.removesuffix('.')}{names}{hint} >", read)}
 
 
-def _take_another(
-    screen: Screen, options: Mapping[str, Option], given: dict[str, object], answer: str
-) -> bool:
-    """Takes `trap`, `dc 25` or `--spare-picks=1` into `given`. Says whether to ask again."""
-    if slug(answer) in ("?", "help"):
+def _another(screen: Screen, options: Mapping[str, Option], given: Answers, answer: str) -> Answers:
+    """Reads `trap`, `dc 25` or `--spare-picks=1`. A blank answer adds nothing."""
+    if slug(answer) == "undo":
+        raise _Undo
+    if slug(answer) in _HELP_WORDS:
         rows = [(styled(slug(name), "key"), option.kind.help) for name, option in options.items()]
         screen.say(table(["", ""], rows, left=2), indent=2)
-    elif answer:
-        words = answer.lstrip("-").replace("=", " ").split()
-        size = 2 if slug(" ".join(words[:2])) in map(slug, options) else 1
-        option = options[match_name(" ".join(words[:size]), options, "an option")]
-        if value := " ".join(words[size:]) or ("yes" if isinstance(option.kind, Flag) else ""):
-            given[option.name] = _value(option, value)
-        else:
-            given[option.name] = _ask(screen, option, given.get(option.name, option.default))
-    return bool(answer)
+        raise BadInput("Type a name, then its value unless it is a yes or no.")
+    if not answer:
+        return {}
+    words = answer.lstrip("-").replace("=", " ").split()
+    size = 2 if slug(" ".join(words[:2])) in map(slug, options) else 1
+    option = options[match_name(" ".join(words[:size]), options, "an option")]
+    if value := " ".join(words[size:]) or ("yes" if isinstance(option.kind, Flag) else ""):
+        return {option.name: _value(option, value)}
+    try:
+        return _ask(screen, option, given)
+    except _Undo:
+        raise BadInput("Nothing was added.") from None
 
 
 def _value(option: Option, answer: str) -> object:

@@ -89,10 +89,12 @@ def show_entries(screen: Screen, entries: Sequence[Entry], viewer: Viewer) -> No
 def show_summary(screen: Screen, scene: Scene, viewer: Viewer) -> None:
     outcome = Outcome.of(scene, viewer)
     rolls = sum(entry.roll is not None and entry.roll.source != "taken" for entry in outcome.log)
-    spent = f"after {format_duration(scene.elapsed)} and {counted(rolls, 'roll')}"
+    amounts = {format_duration(scene.elapsed): scene.elapsed, counted(rolls, "roll"): rolls}
+    spent = " and ".join(text for text, amount in amounts.items() if amount)
+    after = f" after {spent}." if spent else "."
     screen.say()
     if outcome.ending is None:
-        screen.say(f"Stopped {spent}.", "title")
+        screen.say(f"Stopped{after}", "title")
         if scene.progress:
             screen.say(gauges_text(scene.progress), indent=2)
         if outcome.owed:
@@ -100,7 +102,7 @@ def show_summary(screen: Screen, scene: Scene, viewer: Viewer) -> None:
     else:
         won = outcome.ending.succeeded
         verdict = styled("Success" if won else "No success", "bold green" if won else "bold red")
-        screen.say(Text.assemble(verdict, f" {spent}."))
+        screen.say(Text.assemble(verdict, after))
         screen.say(outcome.ending.text, indent=2)
         if won and not outcome.goal_met:
             screen.say(f"The goal is missed: {scene.goal.label.lower()}.", "warning", indent=2)

@@ -8,8 +8,7 @@ from latchwork.core.consequences import Consequence
 from latchwork.core.durations import format_duration
 from latchwork.core.steps import End, Roll
 from latchwork.play.entries import Entry, Rolled
-from latchwork.solver.plan import Prospect
-from latchwork.wording.numbers import average, percent, signed
+from latchwork.wording.numbers import signed
 
 
 class Line(NamedTuple):
@@ -67,18 +66,12 @@ def roll_text(roll: Rolled) -> str:
 def roll_prompt(step: Roll, *, for_gm: bool, dc_known: bool = False) -> str:
     """What is about to be rolled, such as `Thievery: 1d20 +7 against DC 22`."""
     check = step.check
+    shown = check.dc is not None and (for_gm or dc_known or check.open_dc)
+    against = f" against DC {check.dc}" if shown else ""
     if check.secret and not for_gm:
-        return f"{check.label}: the GM rolls in secret"
-    text = f"{check.label}: {check.dice}" + (f" {signed(check.bonus)}" if check.bonus else "")
-    if check.dc is not None and (for_gm or dc_known or check.open_dc):
-        text += f" against DC {check.dc}"
-    return f"{text} (secret)" if check.secret else text
-
-
-def prospect_text(prospect: Prospect) -> str:
-    """Such as `78.2% · 14 s · cost 1.5`."""
-    time = format_duration(prospect.seconds)
-    return f"{percent(prospect.chance)} · {time} · cost {average(prospect.cost)}"
+        return f"{check.label}: the GM rolls in secret{against}"
+    bonus = f" {signed(check.bonus)}" if check.bonus else ""
+    return f"{check.label}: {check.dice}{bonus}{against}{' (secret)' if check.secret else ''}"
 
 
 def consequence_json(consequence: Consequence) -> dict[str, Any]:
