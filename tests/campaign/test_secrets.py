@@ -201,3 +201,16 @@ def test_tokens_survive_a_restart_until_revoked_and_are_in_no_export(table):
     heist.remove("Osric")
     assert [heist.seat_for(token) for token in (wren, osric, "", "é", gm[:-1])] == [None] * 5
     assert heist.token("Wren") != wren
+
+
+def test_the_successes_needed_do_not_name_the_grade_of_a_lock(table):
+    def story(lock, dc_shown=False):
+        heist = table("pathfinder2e")
+        heist.change("Vault door", {"lock": lock, "dc_shown": dc_shown})
+        heist.play("Ilse", "Vault door", "success")
+        return heist
+
+    average, superior = story("average"), story("superior")
+    assert everything_seen(average, "Ilse") == everything_seen(superior, "Ilse")
+    assert average.view().attempts[0].progress[0].limit == 4
+    assert story("good", dc_shown=True).player_view("Ilse").attempts[0].progress[0].limit == 5

@@ -237,9 +237,9 @@ class Campaign:
         what = None if target is None else world.find_target(target)
         return self.gm.attempt(running.latest_work(world, who, what).id)
 
-    def sitting(self, attempt: str) -> Sitting:
+    def sitting(self, attempt: str, *, for_gm: bool = True) -> Sitting:
         """An attempt as the rules see it, for a dialogue to play step by step."""
-        return Sitting(self._ledger, self._dice, self._advisors, attempt)
+        return Sitting(self._ledger, self._dice, self._advisors, attempt, for_gm)
 
     def undo(self, attempt: str, step: int) -> AttemptView:
         """Take back the attempt's last step and its consequences, and nobody else's."""

@@ -147,6 +147,11 @@ class Target(Record, frozen=True, kw_only=True):
     def dc_revealed(self) -> bool:
         return getattr(self, "dc_shown", False)
 
+    @property
+    def length_betrays_dc(self) -> bool:
+        """Whether the successes that it needs would tell a player its DC."""
+        return False
+
     def bystander(self, consequence: Consequence, world: Lookup) -> "Target | None":
         """Whatever else suffers a consequence of work on this."""
         return None

@@ -20,13 +20,17 @@ from latchwork.wording.entries import entry_lines
 class Sitting:
     """It holds the whole truth, and acts as the GM. `log` and `elapsed` cover only this sitting.
 
+    Unless it is `for_gm`, its `progress` is what a player may see.
     It shows the attempt as it last saw it, so a step that another process has overtaken is refused.
     """
 
-    def __init__(self, ledger: Ledger, dice: DieSource, advisors: Advisors, attempt: str) -> None:
+    def __init__(
+        self, ledger: Ledger, dice: DieSource, advisors: Advisors, attempt: str, for_gm: bool
+    ) -> None:
         self._ledger = ledger
         self._advisors = advisors
         self._attempt = attempt
+        self._for_gm = for_gm
         self._seat = Seat(ledger, None, dice, advisors, self._note)
         self._played: list[tuple[Sequence[Entry], JournalEntry]] = []
         self._look()
@@ -48,7 +52,7 @@ class Sitting:
 
     @property
     def progress(self) -> tuple[Gauge, ...]:
-        return self._seen.progress
+        return self._seen.progress(self._for_gm)
 
     @property
     def log(self) -> list[Entry]:

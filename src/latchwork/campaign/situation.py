@@ -123,13 +123,15 @@ class Situation:
     def dc(self) -> int | None:
         return _first_dc(self.task)
 
-    @property
-    def progress(self) -> tuple[Gauge, ...]:
+    def progress(self, for_gm: bool) -> tuple[Gauge, ...]:
         """What the character believes of the open attempt, or of the last one as it ended."""
         if self.broken or self.work.state is None:
             return ()
         task = self.task
-        return task.progress(task.believed(task.resumed(task.load_state(self.work.state))))
+        gauges = task.progress(task.believed(task.resumed(task.load_state(self.work.state))))
+        if self.target.length_betrays_dc and not (for_gm or self.dc_known):
+            return tuple(gauge._replace(limit=None) for gauge in gauges)
+        return gauges
 
     @property
     def goal(self) -> Goal:

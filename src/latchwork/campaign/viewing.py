@@ -99,7 +99,7 @@ def attempt_view(situation: Situation, for_gm: bool) -> AttemptView:
         blocked=blocked,
         may_give_up=situation.may_give_up,
         ending=ending,
-        progress=tuple(Meter(*gauge) for gauge in situation.progress),
+        progress=tuple(Meter(*gauge) for gauge in situation.progress(for_gm)),
         elapsed=work.elapsed,
         seconds_left=situation.seconds_left,
         options={key: value for key, value in work.options.items() if for_gm or key in job.player},

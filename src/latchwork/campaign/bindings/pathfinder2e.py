@@ -50,6 +50,11 @@ class PathfinderDevice(Device, frozen=True, kw_only=True):
 
     only_for: ClassVar = {"lock": ("lock",), "persistent": ("trap",)}
 
+    @property
+    def length_betrays_dc(self) -> bool:
+        # Both then come from one row of the chart of locks.
+        return self.successes is None and self.lock is not None
+
 
 BINDING = Binding(
     RULESET,

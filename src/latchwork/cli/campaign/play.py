@@ -57,7 +57,7 @@ def play(
     dice = None if seed is None else Random(Whole("", 0, 10**18 - 1).read("seed", seed))
     with open_campaign(file, dice=dice, budget=DEFAULT_BUDGET) as campaign:
         attempt = _start(campaign, words)
-        sitting, screen = campaign.sitting(attempt.id), Screen(stderr=as_json)
+        sitting, screen = campaign.sitting(attempt.id, for_gm=not player), Screen(stderr=as_json)
         viewer = Viewer(player, sitting.dc_known)
         earlier = f"resumed after {format_duration(attempt.elapsed)}" if attempt.elapsed else ""
         screen.title(attempt.character_name, [f"{attempt.label} {attempt.target_name}", earlier])
