@@ -227,3 +227,8 @@ def test_only_the_gms_journal_keeps_what_a_removed_record_held(table):
     heist.remove("Reliquary")
     assert "level: 8; complex: yes" in heist.last_lines()[1]
     assert heist.last_lines("Tam") == ["Reliquary is no longer in play."]
+
+
+def test_the_gm_must_say_whom_they_act_for(table):
+    with table("points").open() as campaign, pytest.raises(BadInput, match="whom the GM acts for"):
+        campaign.gm.start("disable", "Strongbox")

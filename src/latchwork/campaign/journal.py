@@ -3,6 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -92,11 +93,16 @@ def page(
         f"ORDER BY {column} DESC LIMIT ?",
         (before, limit),
     )
-    for number, undone, body in rows:
-        written = _unpack(body)
-        if (entry := written.gm if for_gm else written.party) is None:
-            raise Unreadable
-        yield replace(entry, number=number, undone=bool(undone))
+    return (_entry(for_gm, *row) for row in rows)
+
+
+@lru_cache(maxsize=256)
+def _entry(for_gm: bool, number: int, undone: int, body: bytes) -> JournalEntry:
+    # After each step, every player at the table asks for the same recent entries.
+    written = _unpack(body)
+    if (entry := written.gm if for_gm else written.party) is None:
+        raise Unreadable
+    return replace(entry, number=number, undone=bool(undone))
 
 
 def check_latest(db: sqlite3.Connection) -> None:

@@ -254,6 +254,8 @@ class Seat:
     def _find(
         self, world: World, character: str | None, target: str
     ) -> tuple[Character, Target, list[Job]]:
+        if self.is_gm and not character:
+            raise BadInput("Say whom the GM acts for, with `character`.")
         who = world.find_character(character) if self.is_gm else self._own_character(world)
         if character and world.find_character(character) != who:
             raise Forbidden(f"You can act only for {who.name}.")
