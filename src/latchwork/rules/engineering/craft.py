@@ -43,7 +43,8 @@ class EngineeringCraft(Memoryless, frozen=True, kw_only=True):
         if self.ranks < self._ranks_needed:
             raise Forbidden(f"Crafting this needs `ranks` of {self._ranks_needed} or more.")
         if self.upbs is not None and self.upbs < self.price:
-            raise Forbidden(f"Crafting this costs {self.price} UPBs, and `upbs` is {self.upbs}.")
+            price = counted(self.price, "UPB")
+            raise Forbidden(f"Crafting this costs {price}, and the stock is only {self.upbs}.")
 
     def step(self, state: Ready) -> Step:
         rules, spare = self.rules, self.ranks - self._ranks_needed

@@ -262,7 +262,8 @@ class Thievery(Task[Work], frozen=True, kw_only=True):
     def _stretch_detail(self, careful: bool, shaken: bool) -> str:
         roll = "a roll" + (_LUCK[self._edge(careful, shaken)] or " without Fortune")
         time = format_duration(self.rules.stretch * self._slowness)
-        return f"Takes {time}; {'no roll is needed' if self._needs_no_roll else roll}."
+        # The same words at every level, since the level would give a hidden DC away.
+        return f"Takes {time}; no roll if the Ranks suffice, else {roll}."
 
     @cached_property
     def _payments(self) -> dict[str, tuple[Action, tuple[Spent]]]:
