@@ -172,3 +172,16 @@ def test_a_task_that_takes_no_time_shows_no_times(cli):
     shown = cli("odds", "engineering", "react", "--bonus", 20, "--ranks", 15, "--dc", 25).stdout
     assert "80.0%" in shown
     assert "0 s" not in shown
+
+
+@pytest.mark.parametrize(
+    ("line", "opening"),
+    [
+        ("repair --dc 20 --hp 40 --max-hp 40", "Nothing needs doing"),
+        ("repair --dc 20 --hp 4 --max-hp 40 --upbs 0", "Nothing can be done"),
+        ("react --dc 90 --ranks 15", "Roll"),
+    ],
+)
+def test_the_opening_where_there_is_no_choice(cli, line, opening):
+    done = cli("odds", "engineering", *line.split(), "--bonus", 8, "--json")
+    assert json.loads(done.stdout)["opening"]["text"] == opening

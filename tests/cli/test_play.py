@@ -166,6 +166,12 @@ def test_the_summary_counts_only_what_was_spent(play):
     assert "Stopped.\n" in play(POINTS)
 
 
+def test_nothing_is_asked_where_nothing_can_be_done(play):
+    shown = play("engineering repair --bonus 8 --dc 20 --hp 4 --max-hp 40 --upbs 0")
+    assert "the UPBs will not pay for a try" in shown
+    assert ">" not in shown
+
+
 def test_the_legend_says_how_cost_is_added_up(play):
     assert "Cost = 1000 × mishaps + 10 × attention + picks." in play(POINTS, "7 3")
 
@@ -223,6 +229,10 @@ class TestPlayer:
         assert seen(21) == seen(26)
         assert "Flat check: 1d20 against DC 10" in seen(21)
 
+    def test_the_options_do_not_give_the_level_away(self, play):
+        line, answers = "thievery pick-lock --bonus 9 --ranks 2 --player", ["push", "failure", "12"]
+        assert play(f"{line} --level 4", *answers) == play(f"{line} --level 9", *answers)
+
     @pytest.mark.parametrize("answer", ["20", "success"])
     @pytest.mark.parametrize("flags", ["--player", "--player --reveal-dc"])
     def test_secret_dice_cannot_be_typed(self, play, result, flags, answer):
@@ -273,6 +283,10 @@ class TestAskingForTheTask:
         shown = play("", "thievery disable", "9", "0", "6", "", "", "", "3", "")
         assert "needs ranks of 1 or more" in shown
         assert "thievery disable · bonus 9, ranks 3, level 6" in shown
+
+    def test_a_refusal_with_two_cures_offers_both(self, play):
+        shown = play("", "pathfinder2e pick-lock", "9", *[""] * 5, "good", "")
+        assert "pathfinder2e pick-lock · bonus 9, lock good" in shown
 
     def test_options_can_be_listed_added_and_taken_back(self, play):
         shown = play("", "1", "", "", "", "?", "picks", "1", "trap", "trap no", "picks none", "")

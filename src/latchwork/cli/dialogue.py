@@ -58,7 +58,9 @@ class Dialogue:
 
     def run(self) -> None:
         """Asks until the ending is accepted, the table stops or input ends, and sums up."""
-        self._screen.say("At any prompt: undo, stop, auto or help.", "note")
+        self._over = isinstance(self._scene.step, End) and not self._scene.log
+        if not self._over:
+            self._screen.say("At any prompt: undo, stop, auto or help.", "note")
         try:
             while not self._over:
                 self._screen.ask(self._show(self._scene.step), self._obey)

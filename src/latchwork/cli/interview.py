@@ -61,7 +61,7 @@ def ask_for_options(screen: Screen, task_type: type[AnyTask], rules: Settings | 
         except (BadInput, Forbidden) as refusal:
             screen.warn(refusal)
             blamed = re.findall(r"`(\w+)`", str(refusal))
-            wanted = [options[name] for name in blamed[:1] if name in options]
+            wanted = [options[name] for name in dict.fromkeys(blamed) if name in options]
         else:
             return task
 

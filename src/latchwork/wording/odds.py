@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from latchwork.core.durations import format_duration
 from latchwork.core.errors import OverBudget
-from latchwork.core.steps import GIVE_UP
+from latchwork.core.steps import GIVE_UP, End
 from latchwork.core.task import AnyTask
 from latchwork.core.text import listed
 from latchwork.solver.odds import Odds
@@ -37,7 +37,9 @@ def opening_text(odds: Odds) -> str:
     if odds.opening == (GIVE_UP,):
         return "Give up"
     if not odds.opening:
-        return "Roll" if odds.advice.chance or odds.expected_seconds else "Nothing can be done"
+        if not isinstance(odds.task.step(odds.task.start()), End):
+            return "Roll"
+        return "Nothing needs doing" if odds.success else "Nothing can be done"
     first, *rest = (action.label for action in odds.opening)
     return ", then ".join([first, *(label[0].lower() + label[1:] for label in rest)])
 
