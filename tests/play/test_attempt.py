@@ -138,3 +138,19 @@ def test_a_player_sees_a_flat_checks_dc_but_not_the_locks():
 )
 def test_a_percentage_never_claims_a_false_certainty(chance, text):
     assert percent(chance) == text
+
+
+@pytest.mark.parametrize("ask", [latchwork.Attempt, latchwork.odds])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"state": lock().dump_state(lock().start())},
+        {"state": latchwork.task("points disable").start()},
+        {"budget": 1000},
+        {"goal": None},
+        {"within": "soon"},
+    ],
+)
+def test_a_wrong_argument_is_named(ask, wrong):
+    with pytest.raises(latchwork.BadInput):
+        ask(lock(), **wrong)

@@ -38,6 +38,14 @@ class Declared(Struct, frozen=True, kw_only=True):
                 structs.force_setattr(self, name, option.read(value))
         self.validate()
 
+    def __repr__(self) -> str:
+        """Only what is not at its default, which for a task leaves out pages of house rules."""
+        values = (
+            (field, getattr(self, name)) for name, field in declared_fields(type(self)).items()
+        )
+        shown = (f"{field.name}={value!r}" for field, value in values if value != field.default)
+        return f"{type(self).__name__}({', '.join(shown)})"
+
     def validate(self) -> None:
         """Raise `BadInput` if values that are each in range contradict one another."""
 

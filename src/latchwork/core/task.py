@@ -110,7 +110,7 @@ class Task(Declared, Generic[S], frozen=True, kw_only=True, dict=True):
 
     @classmethod
     def match_actions(cls, names: str | Iterable[str]) -> tuple[str, ...]:
-        given = (names,) if isinstance(names, str) else names
+        given = (names,) if isinstance(names, str) else names or ()
         return tuple(match_name(name, cls.action_ids, f"an action in {cls.name}") for name in given)
 
     @classmethod

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from latchwork.core.errors import BadInput
+from latchwork.core.text import quoted
 
 
 def decode_text(data: bytes, source: str) -> str:
@@ -20,7 +21,9 @@ def read_text(path: str | os.PathLike[str], largest: int) -> str:
         with open(path, "rb") as file:  # noqa: PTH123 - pathlib is slow to import
             data = file.read(largest + 1)
     except OSError as error:
-        raise BadInput(f"{source} cannot be read ({error.strerror}); check the path.") from None
+        raise BadInput(
+            f"{source or quoted(source)} cannot be read ({error.strerror}); check the path."
+        ) from None
     if len(data) > largest:
         raise BadInput(f"{source} is over the limit of {largest:,} bytes; shorten it.")
     return decode_text(data, source)

@@ -60,7 +60,7 @@ class Attempt:
         dice: DieSource | None = None,
         budget: Budget = DEFAULT_BUDGET,
     ) -> None:
-        question = Question(task, goal, within, state, never)
+        question = Question(task, goal, within, state, never, budget)
         if seed is not None and type(seed) is not int:
             raise BadInput(f"`seed` must be a whole number, not {quoted(seed)}.")
         self.task = task
@@ -75,6 +75,10 @@ class Attempt:
         self._now = _Point(question.state, first if isinstance(first, End) else None, 0, False, 0)
         self._past: list[_Point] = []
         self._visits: Counter[State] = Counter()
+
+    def __repr__(self) -> str:
+        ending = self.ending.id if self.ending else "under way"
+        return f"<Attempt at {self.task.name}: {ending}, {self.elapsed} s>"
 
     @property
     def state(self) -> State:

@@ -42,7 +42,7 @@ class Meter:
         if not self.affords(units):
             raise OverBudget(
                 "This question is too large to solve exactly within the work budget; "
-                "shorten or drop the deadline, or lower the targets or resources."
+                "lower its numbers, or leave out a long deadline or a large limit on a stock."
             )
         self.poll()
 

@@ -4,8 +4,8 @@ from latchwork.solver.budget import Meter
 from latchwork.solver.components import Component
 from latchwork.solver.graph import Edges, Graph
 
-_BITS_PER_UNIT = 4000
-_UNITS_PER_SHORT_VALUE = 0.4
+_BITS_PER_UNIT = 5000
+_UNITS_PER_SHORT_VALUE = 0.25
 _LOOP_WORK_PER_UNIT = 2_500_000
 
 

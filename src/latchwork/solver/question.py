@@ -38,6 +38,12 @@ class Question:
         if state is None:
             task.permit()
         self.state: State = task.start() if state is None else state
+        if type(self.state) is not type(task.start()):
+            raise BadInput(
+                f"`state` must be a state of {task.name}; read a saved one with task.load_state()."
+            )
+        if not isinstance(budget, Budget):
+            raise BadInput(f"`budget` must be a latchwork.Budget, not {quoted(budget)}.")
         self.never = task.match_actions(never)
         self.budget = budget
 
