@@ -75,7 +75,7 @@ def test_thievery(seats):
     table, gm, sable, tam = seats("thievery")
     table.gm.ok("PATCH", "records/Bell wire", values={"once_set_off": None})
     gate, wire = start(sable, "Cloister gate", "Pick"), start(tam, "Bell wire", "Disable")
-    expect(gate.locator(".choice.best")).to_contain_text("Best · 100% · 10 min")
+    expect(gate.locator(".choice.best")).to_contain_text("Best 100% chance · 10 min")
     expect(wire).not_to_contain_text("%")
 
     take(wire, "Take your time")

@@ -108,6 +108,33 @@ def test_an_edit_changes_only_what_the_gm_changed(party, visit):
     expect(gm.get_by_label("A note")).to_have_value("Half a thought")
 
 
+def test_the_device_form_holds_only_what_fits_its_kind(party, visit):
+    table = party("engineering")
+    gm = visit(table.gm)
+    press(card(gm, "Laser grid"), "Edit")
+    attack, minutes = (gm.locator(f"[name='values.{name}']") for name in ("attack_dc", "minutes"))
+    expect(attack).to_be_visible()
+    expect(minutes).to_be_hidden()
+    gm.locator("[name='values.kind']").select_option("structure")
+    expect(attack).to_be_hidden()
+    minutes.fill("5")
+    press(gm, "Save")
+    expect(gm.get_by_role("dialog")).to_be_hidden()
+    grid = table.campaign.record("Laser grid")
+    assert (grid.kind, grid.minutes, grid.attack_dc, grid.persistent) == (
+        "structure",
+        5,
+        None,
+        False,
+    )
+
+
+def test_the_keyboard_stays_on_a_button_whose_card_changes_shape(party, visit):
+    door = card(visit(party().gm), "Alley door")
+    door.get_by_role("button", name="Hide").press("Enter")
+    expect(door.get_by_role("button", name="Show")).to_be_focused()
+
+
 def test_a_stale_edit_is_refused_once_and_keeps_what_was_typed(party, visit):
     table = party()
     gm = visit(table.gm)
@@ -138,9 +165,9 @@ def test_a_player_picks_a_goal_reads_the_costs_and_switches_advice_off(party, vi
     table.one.step(table.one.start("disable", "Alley door"), "roll", dice=[5, 5])
     phone = visit(table.one, phone=True)
     attention = phone.locator(".choice", has_text="Attract attention")
-    expect(attention).to_contain_text(re.compile(r"81\.0% · 19\.7.s · cost.\d"))
+    expect(attention).to_contain_text(re.compile(r"81\.0% chance · 19\.7.s · cost.\d"))
     press(phone, "Success with no attention")
-    expect(attention).to_contain_text(re.compile(r"\s0% ·"))
+    expect(attention).to_contain_text(re.compile(r"\s0% chance ·"))
     press(phone, "Advice")
     phone.reload()
     expect(phone.locator(".choice.best")).to_be_visible()
@@ -222,10 +249,12 @@ def test_every_page_fits_a_small_phone_and_names_its_controls(party, visit):
     table = party("engineering")
     table.gm.ok("PATCH", "records/Airlock", values={"name": "W" * 80})
     table.one.start("disable", "W" * 80)
+    table.gm.ok("PATCH", "records/Pike", values={"name": "M" * 80})
     for client, path in ((table.gm, None), (table.one, None), (table.one, "/lab")):
         page = visit(client, path, phone=True)
         page.set_viewport_size({"width": 320, "height": 640})
         expect(page.locator(".chance span, .heat").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 320
+        assert all(row.bounding_box()["height"] < 120 for row in page.locator(".offers li").all())
         for role in ("button", "link", "textbox", "spinbutton", "slider", "combobox", "checkbox"):
             expect(page.get_by_role(role, name="", exact=True)).to_have_count(0)

@@ -74,6 +74,8 @@ def test_a_botched_sabotage_and_a_real_one_are_the_same_bytes(twins, options, dc
     for table in tables:
         table.gm.ok("PATCH", "records/Alarm relay", values={"dc": 28, "dc_shown": dc_shown})
     assert sabotage(real, 20, options) == sabotage(botched, 1, options)
+    # A page's figures come and go as these change.
+    assert real.campaign.seat("Juno").positions() == botched.campaign.seat("Juno").positions()
     states = [named(t.gm.ok("GET", "table")["targets"], "Alarm relay")["state"] for t in tables]
     assert states == ["disabled", "working"]
 

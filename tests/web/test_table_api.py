@@ -184,6 +184,7 @@ def test_a_scene_moves_to_a_new_campaign(party, client, server):
         ("PATCH", "records/Wren", {"values": {"dex": "lots"}}, "`dex` must be"),
         ("POST", "records", {"kind": "device", "values": {}}, "needs a value for `name`"),
         ("POST", "clock", {"advance": "soon"}, "not a length of time"),
+        ("POST", "clock", None, "needs a JSON body"),
         ("POST", "scene", {"toml": "[[device]"}, "not valid TOML"),
         ("POST", "links/renew", {"character": "Nobody"}, "'Nobody'"),
         ("POST", "links/renew", {}, "character"),

@@ -11,7 +11,10 @@ _CAPITALS = {word.lower(): word for word in ("DC", "DEX", "EDU", "SUP", "UPBs", 
 
 
 class Field(NamedTuple):
-    """`name` is a dotted path into the call's JSON. A `group` holds further `fields`."""
+    """`name` is a dotted path into the call's JSON. A `group` holds further `fields`.
+
+    A field with `kinds` is shown only while the form's device is of one of them.
+    """
 
     name: str
     label: str
@@ -24,6 +27,7 @@ class Field(NamedTuple):
     high: int | None = None
     choices: tuple[tuple[str, str], ...] = ()
     fields: tuple["Field", ...] = ()
+    kinds: tuple[str, ...] = ()
 
     def among(self, names: Iterable[str]) -> "Field":
         """This field as a choice among names that the campaign holds."""

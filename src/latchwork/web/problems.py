@@ -80,4 +80,6 @@ def _what_is_malformed(error: HTTPException) -> str:
     first = error.extra[0] if isinstance(error.extra, list) and error.extra else {}
     where = f" at {first['key']}" if first.get("key") not in (None, "data") else ""
     reason = first.get("message", error.detail)[:200]
+    if reason == "'data'":  # Litestar's word for a body that is missing.
+        return "This call needs a JSON body; see /openapi.json."
     return f"The request is malformed{where} ({reason}); see /openapi.json."

@@ -14,7 +14,7 @@ from latchwork.solver.odds import odds
 from latchwork.wording.odds import odds_json
 from latchwork.wording.sweep import sweep_json
 
-_BUDGETS_A_SWEEP = 4
+_BUDGETS_A_SWEEP = 8
 _NEARLY = 1e-9
 
 

@@ -118,8 +118,11 @@ def _house_rule_fields(ruleset: Ruleset, values: Mapping[str, Any]) -> list[Fiel
 
 def _record_form(campaign: Campaign, kind: str, record: Record | None) -> Response[str]:
     values, suggestions, form = record.values() if record else {}, campaign.suggestions(kind), {}
+    only_for = campaign.record_type(kind).only_for
     for name, option in campaign.fields(kind).items():
-        field = field_for(option, values.get(name), "values.")
+        field = field_for(option, values.get(name), "values.")._replace(
+            kinds=only_for.get(name, ())
+        )
         if isinstance(option.kind, Text):
             field = field._replace(control="prose")
         form[name] = field.among(suggestions[name]) if name in suggestions else field
@@ -129,12 +132,14 @@ def _record_form(campaign: Campaign, kind: str, record: Record | None) -> Respon
     )
     middle = sorted(form.values(), key=lambda f: (f.control == "several", f.control == "flag"))
     up_front = len(middle) if len(middle) <= _MOST_FIELDS_UNFOLDED else _FIELDS_UP_FRONT
+    # What belongs to one kind alone is why the GM chose that kind, so it is never folded away.
+    more = [field for field in middle[up_front:] if len(field.kinds) != 1]
     return page(
         "dialogs/record.html",
         kind=kind,
         record=record,
-        fields=[*first, *middle[:up_front], *last],
-        more=middle[up_front:],
+        fields=[*first, *(field for field in middle if field not in more), *last],
+        more=more,
         rare=rare,
         characters=campaign.records("character"),
     )

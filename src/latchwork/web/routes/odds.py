@@ -24,7 +24,7 @@ from latchwork.web.questions import (
 from latchwork.web.rendering import page
 from latchwork.web.routes.context import AnyRequest, unless_client_leaves
 from latchwork.web.workers import Workers
-from latchwork.wording.odds import CURVE_CAPTION
+from latchwork.wording.odds import CURVE_CAPTION, expected_tally_name
 
 
 class TaskInfo(Struct):
@@ -85,7 +85,14 @@ async def lab_answer(request: AnyRequest, workers: NamedDependency[Workers]) -> 
         return _not_answered(error)
     plot = plot_curve(odds.time.curve) if odds.time and odds.time.curve else None
     goal = lab.task.goal(lab.question.goal)
-    return page("lab/answer.html", odds=odds, goal=goal, plot=plot, caption=CURVE_CAPTION)
+    return page(
+        "lab/answer.html",
+        odds=odds,
+        goal=goal,
+        plot=plot,
+        caption=CURVE_CAPTION,
+        tally_label=partial(expected_tally_name, lab.task),
+    )
 
 
 @get("/heat-map")

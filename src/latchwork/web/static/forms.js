@@ -4,14 +4,16 @@ import { Refusal } from "./link.js";
 export async function bodyOf(element) {
   const body = JSON.parse(element.dataset.body ?? "{}");
   for (const field of element.elements ?? []) {
-    if (!field.name || field.matches(":disabled, [type=radio]:not(:checked)")) continue;
-    // A form that has stood open must not put back what play has spent since.
+    if (!field.name || field.matches("[type=radio]:not(:checked)")) continue;
     const together = [...element.elements].filter((other) => other.name === field.name);
-    if ("changesOnly" in element.dataset ? !together.some(isChanged) : !field.value) continue;
+    const unfit = field.matches(":disabled");
+    // A form that has stood open must not put back what play has spent since.
+    if ("changesOnly" in element.dataset ? !(unfit || together.some(isChanged)) : unfit || !field.value) continue;
     const path = field.name.split(".");
     const name = path.pop();
     const holder = path.reduce((outer, key) => (outer[key] ??= {}), body);
-    if ("die" in field.dataset) holder[name] = together.map((die) => die.valueAsNumber);
+    if (unfit) holder[name] = null;
+    else if ("die" in field.dataset) holder[name] = together.map((die) => die.valueAsNumber);
     else if ("several" in field.dataset) holder[name] = together.filter((box) => box.checked).map((box) => box.value);
     else holder[name] = await valueOf(field);
   }

@@ -87,7 +87,7 @@ async function send(element) {
 async function openDialog(path) {
   dialog.innerHTML = await (await request(path)).text();
   dialogPath = path;
-  showChosenRuleset();
+  showFieldsThatFit();
   if (!dialog.open) dialog.showModal();
   else dialog.querySelector("[autofocus], button").focus();
 }
@@ -104,10 +104,10 @@ async function orSayWhy(action) {
   }
 }
 
-function showChosenRuleset() {
-  const chosen = dialog.querySelector("[name=ruleset]:checked")?.value;
-  for (const fields of dialog.querySelectorAll("[data-ruleset]")) {
-    fields.hidden = fields.disabled = fields.dataset.ruleset !== chosen;
+function showFieldsThatFit() {
+  for (const part of dialog.querySelectorAll("[data-only-for]")) {
+    const chosen = part.closest("form").elements[part.dataset.chosenBy].value;
+    part.hidden = part.disabled = !part.dataset.onlyFor.split(" ").includes(chosen);
   }
 }
 
@@ -131,7 +131,7 @@ on("submit", "form[data-call]", (form, event) => {
 on("click", "[data-dialog]", (button) => orSayWhy(() => openDialog(button.dataset.dialog)));
 on("click", "[data-close]", () => dialog.close());
 on("click", "[data-copy]", (button) => copy(button.dataset.copy, button));
-on("change", "[name=ruleset]", showChosenRuleset);
+on("change", "dialog form", showFieldsThatFit);
 on("click", "[data-download]", ({ dataset }) =>
   orSayWhy(async () => {
     const href = URL.createObjectURL(await (await request(dataset.download)).blob());
