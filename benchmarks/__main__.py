@@ -2,8 +2,8 @@
 
 import os
 import platform
+import subprocess
 import sys
-from importlib import import_module
 from importlib.metadata import version
 
 PARTS = ("peers", "features", "campaign", "table", "limits")
@@ -14,9 +14,12 @@ def main(parts):
         sys.exit(f"There is no benchmark {min(unknown)}; choose among {', '.join(PARTS)}.")
     peers = ", ".join(f"{name} {version(name)}" for name in ("stormpy", "icepool"))
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    print(f"{machine}; Python {platform.python_version()}, {peers}")
+    print(f"{machine}; Python {platform.python_version()}, {peers}", flush=True)
     for part in parts or PARTS:
-        import_module(f"benchmarks.{part}").run()
+        # Each in its own process: a child's peak memory starts from its parent's.
+        script = f"from benchmarks import {part}; {part}.run()"
+        if subprocess.call([sys.executable, "-c", script]):
+            sys.exit(f"The {part} benchmark failed.")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from latchwork.core.errors import Cancelled, OverBudget
 
 DEFAULT_UNITS = 3_000_000
+CURE = "lower its numbers, or leave out a long deadline or a large limit on a stock."
 
 
 class Budget(NamedTuple):
@@ -41,8 +42,7 @@ class Meter:
     def require(self, units: int) -> None:
         if not self.affords(units):
             raise OverBudget(
-                "This question is too large to solve exactly within the work budget; "
-                "lower its numbers, or leave out a long deadline or a large limit on a stock."
+                f"This question is too large to solve exactly within the work budget; {CURE}"
             )
         self.poll()
 

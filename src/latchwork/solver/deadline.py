@@ -46,7 +46,7 @@ def unroll(base: Graph, layers: list[Layer], meter: Meter) -> tuple[Graph, Copie
     """A copy of each node for each time that it can have left."""
     graph = Graph()
     ends = dict(zip(base.ends, count()))
-    graph.steps = list(base.ends.values())
+    graph.places = list(base.ends.values())
     graph.ends = dict(enumerate(base.ends.values()))
     graph.totals, graph.edges = [0] * len(ends), [[] for _ in ends]
     graph.spoiled = {ends[node] for node in base.spoiled}
@@ -56,10 +56,10 @@ def unroll(base: Graph, layers: list[Layer], meter: Meter) -> tuple[Graph, Copie
     for left, _, components, onward in layers:
         meter.poll()
         nodes = [n for part in components for n in ((part,) if isinstance(part, int) else part)]
-        here = copies[left] = ends | dict(zip(nodes, count(len(graph.steps))))
+        here = copies[left] = ends | dict(zip(nodes, count(len(graph.places))))
         after = {seconds: copies.get(left - seconds) for seconds in (0, *onward)}
         overrun = Move(OUT_OF_TIME, left)
-        graph.steps += map(base.steps.__getitem__, nodes)
+        graph.places += map(base.places.__getitem__, nodes)
         graph.totals += map(base.totals.__getitem__, nodes)
         graph.components += [
             here[part] if isinstance(part, int) else [here[node] for node in part]

@@ -11,7 +11,7 @@ _LOOP_WORK_PER_UNIT = 2_500_000
 
 def require_room(graph: Graph, tables: int, meter: Meter) -> None:
     """Refuse unless the budget can pay for so many `tables` of a value for every node."""
-    nodes, loops = len(graph.steps), 0
+    nodes, loops = len(graph.places), 0
     for component in graph.components:
         if not isinstance(component, int):
             # The equations' own coefficients grow long here, and are multiplied by one another.

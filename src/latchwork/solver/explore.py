@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from heapq import heappop, heappush
 from itertools import count
 
-from latchwork.core.steps import OUT_OF_TIME, Action, Choice, End, Move, Roll, State
+from latchwork.core.steps import Action, Choice, End, Move, Roll, State
 from latchwork.core.task import AnyTask, Task
 from latchwork.solver.budget import Meter
 from latchwork.solver.graph import GIVE_UP_EDGE, Edge, Graph
@@ -23,11 +23,9 @@ def explore(
     simplified = type(task).simplified is not Task.simplified and task.simplified
     believed = type(task).believed is not Task.believed and task.believed
     graph = Graph()
-    steps, totals, all_edges = graph.steps, graph.totals, graph.edges
-    places: list[State | End] = [*graph.ends.values()]
+    places, totals, all_edges = graph.places, graph.totals, graph.edges
     index: dict[State | End, int] = {}
     known, step_from = index.get, task.step
-    no_edges: list[Edge] = []
 
     def add(place: State | End) -> int:
         simple = simplified(place) if simplified and type(place) is not End else place
@@ -36,19 +34,23 @@ def explore(
             return node
         node = index[simple] = len(places)
         places.append(simple)
-        steps.append(OUT_OF_TIME)
-        totals.append(0)
-        all_edges.append(no_edges)
         return node
+
+    def make_room() -> None:
+        missing = len(places) - len(totals)
+        totals.extend([0] * missing)
+        all_edges.extend([[]] * missing)
 
     # No state's node is 0, so `known(...) or add(...)` tells new from known.
     add(start)
     unpaid = 0
     for node in count(graph.start) if within is None else _in_time(graph, within):
-        if node == len(places):
-            break
+        if node >= len(totals):
+            make_room()
+            if node == len(totals):
+                break
         place = places[node]
-        step = steps[node] = place if type(place) is End else step_from(place)
+        step = place if type(place) is End else step_from(place)
         edges: list[Edge] = []
         if type(step) is Roll:
             then, check = step.then, step.check
@@ -70,6 +72,7 @@ def explore(
         if unpaid > _METER_EVERY:
             meter.spend(unpaid * _UNITS_PER_EDGE)
             unpaid = 0
+    make_room()
     meter.spend(unpaid * _UNITS_PER_EDGE)
     return graph, index
 

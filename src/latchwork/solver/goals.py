@@ -31,7 +31,7 @@ def double_at_spoiling(graph: Graph, goal: Goal, meter: Meter) -> Graph:
     size, spoils = len(graph.edges), cache(goal.spoiled_by)
     meter.spend(size + sum(map(len, graph.edges)))
     doubled = Graph()
-    doubled.steps, doubled.totals = graph.steps * 2, graph.totals * 2
+    doubled.places, doubled.totals = graph.places * 2, graph.totals * 2
     doubled.edges = [
         [
             (label, to + size if move.consequences and spoils(move.consequences) else to, move)

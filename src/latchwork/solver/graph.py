@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from latchwork.core.steps import GAVE_UP, GIVE_UP, OUT_OF_TIME, End, Move, Step
+from latchwork.core.steps import GAVE_UP, GIVE_UP, OUT_OF_TIME, End, Move, State
 from latchwork.solver.components import Component, find_components
 
 Edge = tuple[Any, int, Move]
@@ -18,7 +18,8 @@ class Graph:
     """A roll has a total weight, a choice has none, and an end has no edges."""
 
     def __init__(self) -> None:
-        self.steps: list[Step] = [GAVE_UP, OUT_OF_TIME]
+        self.places: list[State | End] = [GAVE_UP, OUT_OF_TIME]
+        """Not their steps, which are seldom needed and would double the memory."""
         self.totals = [0, 0]
         self.edges: Edges = [[], []]
         self.ends: dict[int, End] = {GAVE_UP_NODE: GAVE_UP, OUT_OF_TIME_NODE: OUT_OF_TIME}

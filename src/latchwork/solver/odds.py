@@ -65,7 +65,7 @@ class Odds:
         """The best choices up to the first roll."""
         plan, actions = self._plan, []
         node = plan.graph.start
-        while type(plan.graph.steps[node]) is Choice and not plan.gives_up(node):
+        while isinstance(plan.step(node), Choice) and not plan.gives_up(node):
             action, node, _ = plan.game.edges[node][0]
             actions.append(action)
         return (*actions, GIVE_UP) if plan.gives_up(node) else tuple(actions)

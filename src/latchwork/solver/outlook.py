@@ -49,10 +49,10 @@ def outlook(plan: Plan) -> Outlook:
     taken: dict[str, int] = defaultdict(int)
     actions: dict[str, Action] = {}
 
-    for node, step in enumerate(graph.steps):
+    for node in range(len(edges)):
         if not flow.numerators[node]:
             continue
-        share = flow.current(node)
+        share, step = flow.current(node), plan.step(node)
         if isinstance(step, End):
             endings[step.id, step.text, step.succeeded, node in winners] += share
             for name, amount in tallies(step.consequences).items():

@@ -1,11 +1,11 @@
 """Best play: the greatest chance, then the least cost, then the least time, then listed order."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from latchwork.core.errors import BadInput
-from latchwork.core.steps import Action, Choice, End, Move, State
+from latchwork.core.steps import Action, Choice, End, Move, State, Step
 from latchwork.solver.budget import Meter, collector_paused
 from latchwork.solver.deadline import Copies, unroll
 from latchwork.solver.estimate import require_room
@@ -18,6 +18,8 @@ from latchwork.solver.timeline import find_layers
 
 # Chances, costs, times and expected visits.
 _TABLES = 4
+# Under a deadline, the same states come round in layer after layer.
+_STEPS_KEPT = 20_000
 
 
 class Prospect(NamedTuple):
@@ -49,9 +51,10 @@ class Plan:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.meter = meter = Meter(question.budget)
+        self._step_from = lru_cache(_STEPS_KEPT)(question.task.step)
         goal = question.goal
         graph, self._nodes = question.explore(meter)
-        self._spoiled_offset = len(graph.steps)
+        self._spoiled_offset = len(graph.places)
         if goal.forbids:
             graph = double_at_spoiling(graph, goal, meter)
         self._copies: Copies | None = None
@@ -81,6 +84,10 @@ class Plan:
             self._costs = maximise(self.game, end_costs, self._cost_gain, meter)
             self._times = maximise(self.game, {}, _time_gain, meter)
 
+    def step(self, node: int) -> Step:
+        place = self.graph.places[node]
+        return place if isinstance(place, End) else self._step_from(place)
+
     def find(self, state: State, seconds_left: int | None, spoiled: bool) -> int | None:
         """The node for a point in an attempt, if this plan covers it."""
         node = self._nodes.get(self.question.task.simplified(state))
@@ -95,7 +102,7 @@ class Plan:
     def advice(self, node: int, spoiled: bool = False) -> Advice:
         chances = self._successes if spoiled else self.chances
         chosen = self.game.edges[node][:1]
-        options = self.graph.edges[node] if type(self.graph.steps[node]) is Choice else []
+        options = self.graph.edges[node] if isinstance(self.step(node), Choice) else []
         prospects = tuple(
             self._prospect(edge, chances, edge is chosen[0])
             for edge in options
@@ -115,15 +122,16 @@ class Plan:
     def _keep_best_chances(self) -> None:
         """Out of reach of the goal, play for plain success; out of reach of that, give up."""
         totals, edges, _ = self.game
-        for node, step in enumerate(self.graph.steps):
-            if isinstance(step, End):
+        for node, options in enumerate(edges):
+            if not options:
                 continue
             if not self._successes.numerators[node]:
-                if step.may_stop and node not in self.graph.twins:
+                step = self.step(node)
+                if not isinstance(step, End) and step.may_stop and node not in self.graph.twins:
                     totals[node], edges[node] = 0, [GIVE_UP_EDGE]
-            elif not totals[node] and len(edges[node]) > 1:
+            elif not totals[node] and len(options) > 1:
                 values = self.chances if self.chances.numerators[node] else self._successes
-                edges[node] = best_edges(node, edges[node], values, None)
+                edges[node] = best_edges(node, options, values, None)
 
     def _keep_best(self, prizes: dict[int, int], gain: Gain) -> Values:
         values = maximise(self.game, prizes, gain, self.meter)

@@ -12,7 +12,7 @@ from ctypes import c_bool
 from typing import TypeVar
 
 from latchwork.core.errors import Cancelled, LatchworkError, OverBudget
-from latchwork.solver.budget import Budget
+from latchwork.solver.budget import CURE, Budget
 
 T = TypeVar("T")
 
@@ -124,7 +124,4 @@ def _work(job: Callable[[Budget], T], seconds: float) -> T:
     try:
         return job(_BUDGET)
     except Cancelled:
-        raise OverBudget(
-            f"This question takes more than {seconds} seconds; "
-            "shorten or drop the deadline, or lower the targets or resources."
-        ) from None
+        raise OverBudget(f"This question takes more than {seconds} seconds; {CURE}") from None
