@@ -10,6 +10,7 @@ python3 run.py bench      the benchmarks
 import hashlib
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -53,11 +54,20 @@ def set_up(extra: str) -> None:
     stamp.write_text(fingerprint)
 
 
+def fetch_browser() -> None:
+    """Get Playwright's Chromium if there is no other. If that fails, the tests say what to do."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (os.environ.get("LATCHWORK_BROWSER") or any(map(shutil.which, names))):
+        subprocess.call([PYTHON, "-m", "playwright", "install", "--only-shell", "chromium"])
+
+
 def main(arguments: list) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this is the file that an old Python meets
         sys.exit("Latchwork needs Python 3.11 or newer; run this with one.")
     chore = arguments[0] if arguments and arguments[0] in CHORES else ""
     set_up(chore)
+    if chore == "test":
+        fetch_browser()
     if not chore:
         python = "python" if os.name == "nt" else "python3"
         os.environ["LATCHWORK_COMMAND"] = f"{python} {shlex.quote(sys.argv[0])}"

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -17,8 +18,8 @@ BROWSER_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
-NO_BROWSER = """These tests need Chromium, and are never skipped. Do one of these:
-    python -m playwright install --with-deps chromium
+NO_BROWSER = f"""These tests need Chromium, and are never skipped. Do one of these:
+    {sys.executable} -m playwright install --with-deps chromium
     sudo apt-get install chromium
     export LATCHWORK_BROWSER=/path/to/chrome"""
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}

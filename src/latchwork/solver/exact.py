@@ -82,5 +82,8 @@ class LongFraction(Fraction):
     def __str__(self) -> str:
         return "/".join(self._digits())
 
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec) if spec else str(self)
+
     def __repr__(self) -> str:
         return f"Fraction({', '.join(self._digits())})"
