@@ -6,10 +6,11 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.table import LONG_JOURNAL, bearer, lengthen_journal, make_campaign, serving
+from benchmarks.stage import bearer, lengthen_journal, make_campaign, serving
 from benchmarks.timing import LATCHWORK, ms, output_of, print_table, race, verdict
 from latchwork.campaign import Campaign
 
+LONG_JOURNAL = 100_000
 DEVICES = 60
 PLAIN_FAILURE = 3
 """A face that makes no progress for the example's first character, so the work never ends."""

@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 
 import latchwork
-from benchmarks.table import serving
+from benchmarks.stage import serving
 from benchmarks.timing import LATCHWORK, flags, ms, output_of, print_table, race, timed, verdict
 from latchwork.campaign import Campaign
 from latchwork.wording.odds import odds_json

@@ -73,7 +73,7 @@ def probe(family, figure):
     memory = max(answer["megabytes"] for answer in answers.values())
     return (
         family,
-        "the chance" if figure == "success" else "every figure",
+        "the chance" if figure == "success" else "the endings",
         str(low),
         f"{answers[low]['seconds']:.1f} s",
         f"{memory:.0f} MB {verdict(memory < 1000)}",

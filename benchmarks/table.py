@@ -1,87 +1,39 @@
 """The shared table, as a real server on loopback: how soon an action reaches every page."""
 
 import asyncio
-import sqlite3
 import statistics
-import subprocess
 import tempfile
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
 
-from benchmarks.timing import LATCHWORK, ms, print_table, race, verdict
-from latchwork.campaign import Campaign
+from benchmarks.stage import bearer, make_campaign, serving
+from benchmarks.timing import ms, print_table, verdict
 
 ACTIONS = 60
 PAUSE = 0.05
 GOAL = 0.1
-LONG_JOURNAL = 100_000
 HEAVY = {"task": "points disable", "options": {"dex": 5, "successes": 40, "failures": 20}}
 
 
-def measure():
-    """Seconds. Each player has a character and a page of their own, and the GM watches too."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        reach = {}
+def rows():
+    """Each player has a character and a page of their own, and the GM watches too."""
+    with tempfile.TemporaryDirectory() as folder:
         for players in (8, 80):
-            path = folder / f"{players}.db"
+            path = Path(folder, f"{players}.db")
             tokens = make_campaign(path, players)
             with serving(path) as origin:
                 for heavy in (False, True):
-                    reach[players, heavy] = asyncio.run(time_actions(origin, tokens, heavy))
-        return {
-            "reach": [
-                {"players": players, "heavy": heavy, **figures}
-                for (players, heavy), figures in reach.items()
-            ],
-            "page": time_pages(folder),
-        }
+                    median, p95 = asyncio.run(time_actions(origin, tokens, heavy))
+                    meanwhile = "heavy odds questions" if heavy else "nothing"
+                    yield str(players), meanwhile, ms(median), ms(p95), verdict(p95 <= GOAL)
 
 
 def run():
-    figures = measure()
-    print_table(
-        "An action reaching every page",
-        ("players", "meanwhile", "median", "95th percentile", f"within {ms(GOAL)}"),
-        (
-            (
-                str(row["players"]),
-                "heavy odds questions" if row["heavy"] else "nothing",
-                *(ms(row["median"]), ms(row["p95"]), verdict(row["p95"] <= GOAL)),
-            )
-            for row in figures["reach"]
-        ),
-    )
-    new, long = figures["page"]["new"], figures["page"]["long"]
-    print_table(
-        "Loading the GM's screen",
-        ("new campaign", f"{LONG_JOURNAL:,} entries", "ratio", "at most 1.5×"),
-        [(ms(new), ms(long), f"{long / new:.2f}×", verdict(long <= 1.5 * new))],
-    )
-
-
-def make_campaign(path, players):
-    """The example heist, with a lock that takes all evening. Gives the GM's token first."""
-    with Campaign.create(path, "pathfinder2e", example=True) as campaign:
-        lock = {"name": "Endless", "dc": 20, "successes": 100, "shown": True, "dc_shown": True}
-        campaign.add("device", lock)
-        for number in range(players - len(campaign.records("character"))):
-            campaign.add("character", {"name": f"Player {number}", "bonus": 8 + number % 8})
-        return [campaign.token(), *(campaign.token(c.id) for c in campaign.records("character"))]
-
-
-@contextmanager
-def serving(path):
-    command = [LATCHWORK, "serve", path, "--port=0", "--no-browser", "--folder", f"{path}.folder"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            link = next(line for line in server.stdout if "http://" in line).split()[-1]
-            yield link.partition("/t/")[0]
-        finally:
-            server.terminate()
+    columns = ("players", "meanwhile", "median", "95th percentile", f"within {ms(GOAL)}")
+    print_table("An action reaching every page", columns, rows())
 
 
 class Page:
@@ -139,33 +91,4 @@ async def time_actions(origin, tokens, heavy):
             await asking
     for page in (gm, *players):
         page.writer.close()
-    return {"median": statistics.median(times), "p95": statistics.quantiles(times, n=20)[-1]}
-
-
-def time_pages(folder):
-    """Both journals fill the page, so the two differ only in what lies behind it."""
-    new, long = folder / "new.db", folder / "long.db"
-    tokens = [make_campaign(path, 4)[0] for path in (new, long)]
-    lengthen_journal(new, 40)
-    lengthen_journal(long, LONG_JOURNAL)
-    with serving(new) as first, serving(long) as second, httpx.Client(trust_env=False) as client:
-        loads = [
-            lambda url=f"{origin}/t/{token}": client.get(url).raise_for_status()
-            for origin, token in zip((first, second), tokens, strict=True)
-        ]
-        return dict(zip(("new", "long"), (seconds for seconds, _ in race(*loads)), strict=True))
-
-
-def lengthen_journal(path, entries):
-    """Copies the first entry, since playing so many steps would take minutes."""
-    copy = (
-        "INSERT INTO journal (number, party_number, body) "
-        "SELECT ?1, ?1, body FROM journal WHERE number = 1"
-    )
-    with closing(sqlite3.connect(path)) as db, db:
-        [(last,)] = db.execute("SELECT max(number) FROM journal")
-        db.executemany(copy, ((number,) for number in range(last + 1, entries + 1)))
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"}
+    return statistics.median(times), statistics.quantiles(times, n=20)[-1]
