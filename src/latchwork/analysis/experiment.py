@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from latchwork.analysis.variables import DEADLINE, Variable, find_variable, house_rules, with_rules
 from latchwork.core.errors import BadInput, Forbidden, OverBudget
-from latchwork.core.options import Settings, declared_fields
+from latchwork.core.options import Settings
 from latchwork.core.output import FilePath
 from latchwork.core.task import AnyTask, Task
 from latchwork.core.text import match_name
@@ -81,7 +81,7 @@ class Experiment:
     @property
     def house_rules(self) -> dict[str, Any]:
         """The fixed house rules that are not at their defaults, as JSON holds them."""
-        standard = {v.name: value for v, value in house_rules(_standard_settings(self.task_type))}
+        standard = {v.name: value for v, value in house_rules(self.task_type.standard_rules())}
         varied = {variable.name for variable in self.variables}
         in_force = {v.name: (v, value) for v, value in (*house_rules(self.settings), *self._fixed)}
         return {
@@ -143,10 +143,5 @@ def _type_of(task: Subject) -> type[AnyTask]:
 
 def _settings_for(task: Subject, task_type: type[AnyTask], rules: Rules) -> Settings:
     if rules is None:
-        return task.rules if isinstance(task, Task) else _standard_settings(task_type)
+        return task.rules if isinstance(task, Task) else task_type.standard_rules()
     return HouseRules.of(rules)[ruleset_of(task_type)]
-
-
-def _standard_settings(task_type: type[AnyTask]) -> Settings:
-    settings: Settings = declared_fields(task_type)["rules"].default
-    return settings

@@ -9,7 +9,6 @@ from latchwork.cli.output import print_json, with_flags
 from latchwork.cli.task_command import TaskCommand, TaskRequest, example, named
 from latchwork.cli.tuning import progress_bar, tuning_options, typed_values
 from latchwork.core.errors import BadInput
-from latchwork.rules.registry import find_ruleset, ruleset_of
 from latchwork.wording.calibration import calibration_json, calibration_notes, calibration_verdict
 from latchwork.wording.experiments import (
     capitalised,
@@ -50,7 +49,7 @@ def command(
         raise BadInput("Say what to find, as in `vary` dc.")
     if target is None:
         raise BadInput("Say what chance you want, as in `target` 65%.")
-    standard = find_ruleset(ruleset_of(request.task_type)).settings
+    standard = request.task_type.standard_rules()
     variable = find_variable(vary or ranges[0], request.task_type, standard)
     among = None
     for name in ranges:

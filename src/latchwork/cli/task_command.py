@@ -15,7 +15,7 @@ from latchwork.core.kinds import Duration, Flag, OneOf, Whole
 from latchwork.core.options import Option, Settings
 from latchwork.core.task import AnyTask
 from latchwork.core.text import command_name, quoted
-from latchwork.rules.registry import all_tasks, build_task, find_ruleset, find_task, ruleset_of
+from latchwork.rules.registry import all_tasks, build_task, find_task, ruleset_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -153,7 +153,7 @@ class TaskCommand(PlainCommand):
 
     def _refuse_house_rule(self, task_type: type[AnyTask], flag: str) -> None:
         settable = any("--set" in param.opts for param in self.params)
-        for name in find_ruleset(ruleset_of(task_type)).settings.options():
+        for name in task_type.standard_rules().options():
             if flag_name(name) == flag:
                 fix = f"give `set` {name}=VALUE" if settable else "put it in a file for `rules`"
                 raise BadInput(f"{name} is a house rule, not an option; {fix}.")

@@ -65,7 +65,7 @@ class Task(Declared, Generic[S], frozen=True, kw_only=True, dict=True):
     modifier: Annotated[int, Whole("The GM's situational modifier to each check.", -50, 50)] = 0
 
     def __post_init__(self) -> None:
-        wanted = type(declared_fields(type(self))["rules"].default)
+        wanted = type(self.standard_rules())
         if not isinstance(self.rules, wanted):
             raise BadInput(f"`rules` for {self.name} must be a {wanted.__name__}.")
         super().__post_init__()
@@ -102,6 +102,12 @@ class Task(Declared, Generic[S], frozen=True, kw_only=True, dict=True):
     def restarted(self, last: S) -> S:
         """Where a new attempt begins, after one that ended in the step from `last`."""
         return self.start()
+
+    @classmethod
+    def standard_rules(cls) -> Settings:
+        """The task's house rules with nothing changed."""
+        settings: Settings = declared_fields(cls)["rules"].default
+        return settings
 
     @classmethod
     def goal(cls, name: str) -> Goal:

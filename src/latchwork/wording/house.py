@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from latchwork.core.options import Settings
 from latchwork.core.task import AnyTask
-from latchwork.rules.registry import find_ruleset, ruleset_of
 from latchwork.wording.options import house_rules_text
 
 
@@ -29,5 +28,5 @@ def differences(before: Settings, after: Settings) -> Iterator[Difference]:
 
 def changes_text(task: AnyTask) -> str:
     """The task's house rules that are not the defaults."""
-    changes = differences(find_ruleset(ruleset_of(task)).settings, task.rules)
+    changes = differences(task.standard_rules(), task.rules)
     return house_rules_text({change.key: change.after for change in changes})
