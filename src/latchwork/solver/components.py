@@ -7,6 +7,10 @@ Component = int | list[int]
 """One node, or the nodes of a loop."""
 
 
+def nodes_of(component: Component) -> list[int]:
+    return [component] if isinstance(component, int) else component
+
+
 def find_components(edges: Sequence[Sequence[tuple[Any, int, Any]]]) -> list[Component]:
     """Strongly connected components, by Tarjan's method without recursion. Ends are left out."""
     finished = len(edges) + 1

@@ -6,6 +6,7 @@ from itertools import count
 
 from latchwork.core.steps import OUT_OF_TIME, Move
 from latchwork.solver.budget import Meter
+from latchwork.solver.components import nodes_of
 from latchwork.solver.exact import Values
 from latchwork.solver.graph import OUT_OF_TIME_NODE, Graph
 from latchwork.solver.optimise import Game, settle
@@ -55,7 +56,7 @@ def unroll(base: Graph, layers: list[Layer], meter: Meter) -> tuple[Graph, Copie
     copies: Copies = {}
     for left, _, components, onward in layers:
         meter.poll()
-        nodes = [n for part in components for n in ((part,) if isinstance(part, int) else part)]
+        nodes = [node for part in components for node in nodes_of(part)]
         here = copies[left] = ends | dict(zip(nodes, count(len(graph.places))))
         after = {seconds: copies.get(left - seconds) for seconds in (0, *onward)}
         overrun = Move(OUT_OF_TIME, left)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from latchwork.core.steps import GIVE_UP, Action, Choice, End, tallies
 from latchwork.solver.budget import collector_paused
+from latchwork.solver.components import Component, nodes_of
 from latchwork.solver.exact import Values
 from latchwork.solver.goals import goal_prizes
 from latchwork.solver.graph import GIVE_UP_EDGE, Edges
@@ -102,15 +103,10 @@ def _flow(plan: Plan) -> Values:
             if target not in seen:
                 seen.add(target)
                 reached.append(target)
-    forwards = [
-        kept
-        for component in reversed(components)
-        for kept in (
-            [component] * (component in seen)
-            if isinstance(component, int)
-            else filter(None, [[node for node in component if node in seen]])
-        )
-    ]
+    forwards: list[Component] = []
+    for component in reversed(components):
+        if visited := [node for node in nodes_of(component) if node in seen]:
+            forwards.append(component if isinstance(component, int) else visited)
     ends = [node for node in plan.graph.ends if node in seen]
     game = Game([total or 1 for total in totals] + [0], incoming, [*forwards, *ends])
     return maximise(game, {source: 1}, None, plan.meter)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from latchwork.core.errors import BadInput
 from latchwork.core.steps import Action, Choice, End, Move, State, Step
 from latchwork.solver.budget import Meter, collector_paused
+from latchwork.solver.components import nodes_of
 from latchwork.solver.deadline import Copies, unroll
 from latchwork.solver.estimate import require_room
 from latchwork.solver.exact import Values
@@ -150,7 +151,7 @@ class Plan:
         for component in components:
             if isinstance(component, int) and edges[component][0][1] != component:
                 continue
-            loop = [component] if isinstance(component, int) else component
+            loop = nodes_of(component)
             ending = ways_out(loop, edges, self._leaving(loop))
             stuck = [node for node in loop if node not in ending]
             if stuck:

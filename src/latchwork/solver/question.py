@@ -37,8 +37,9 @@ class Question:
         self.within = None if within is None else parse_duration(within)
         if state is None:
             task.permit()
-        self.state: State = task.start() if state is None else state
-        if type(self.state) is not type(task.start()):
+        start = task.start()
+        self.state: State = start if state is None else state
+        if type(self.state) is not type(start):
             raise BadInput(
                 f"`state` must be a state of {task.name}; read a saved one with task.load_state()."
             )

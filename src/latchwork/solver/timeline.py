@@ -4,7 +4,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from latchwork.solver.budget import Meter
-from latchwork.solver.components import Component, find_components
+from latchwork.solver.components import Component, find_components, nodes_of
 from latchwork.solver.estimate import longest_denominator, units_for_values
 from latchwork.solver.graph import Graph
 
@@ -73,6 +73,6 @@ def find_layers(graph: Graph, within: int, tables: int, meter: Meter) -> list[La
 def _ranks(order: list[Component], size: int) -> list[int]:
     rank = [0] * size
     for place, component in enumerate(order):
-        for node in (component,) if isinstance(component, int) else component:
+        for node in nodes_of(component):
             rank[node] = place
     return rank
