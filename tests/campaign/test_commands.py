@@ -301,6 +301,24 @@ def test_a_missing_number_is_asked_for_until_it_makes_sense_and_is_kept(crypt):
     assert sheet(crypt, "Bram")["ac"] == 17
 
 
+def test_a_sprung_trap_is_settled_before_the_lock_goes_on(crypt):
+    printed = crypt("play", "Ilse", "Chest", typed="\n19\n\n20\n\n")
+    marks = ("Needle goes off at Ilse.", "Caught by Needle", "Ilse is critically hit", "lock opens")
+    places = [printed.index(mark) for mark in marks]
+    assert places == sorted(places) and printed.count(marks[2]) == 1
+    assert "owed" not in printed
+
+
+def test_play_leaves_a_lock_alone_while_its_traps_roll_is_owed(crypt):
+    printed = crypt("play", "Bram", "Chest", typed="\n\n20\n")
+    assert "What is Bram's AC?" in printed and "campaign saves heist.db Needle" in printed
+    assert "Bram's AC" in crypt("play", "Bram", "Chest", "--auto")
+    assert "Thievery" not in crypt("journal")
+    crypt("change", "Bram", "--ac", 17)
+    printed = crypt("play", "Bram", "Chest", "--auto", "--seed", 1)
+    assert printed.index("Attack: 1d20") < printed.index("Thievery: 1d20")
+
+
 def test_work_on_a_lock_warns_only_those_who_know_of_its_trap(crypt):
     play = partial(crypt, "play", "Ilse", "Chest", typed="stop\n")
     assert "sets off Needle" in play() and "Needle" not in play("--player")

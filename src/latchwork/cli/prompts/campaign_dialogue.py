@@ -7,6 +7,7 @@ from latchwork.campaign import AttemptView, Campaign, Focus, GmView, Outcome, St
 from latchwork.campaign.seat import LONGEST_PAGE
 from latchwork.campaign.views.routes import RouteView
 from latchwork.cli.prompts.dialogue import HIDDEN_DC, Dialogue
+from latchwork.cli.prompts.missing_numbers import ask_for_numbers
 from latchwork.cli.render.console import Screen
 from latchwork.cli.render.story import show_steps, show_summary
 from latchwork.core.errors import Forbidden
@@ -91,7 +92,33 @@ class CampaignDialogue(Dialogue):
         consequences = [item for each in log for item in each.consequences]
         return self._document(log, consequences)
 
+    def settle_traps(self, *, auto: bool = False) -> bool:
+        """Play what the character owes to the traps on this lock, and say if all is settled."""
+        for owed in self._owed_to_traps():
+            self.screen.heading(f"{owed.label} {owed.target_name}")
+            if self._seat.is_gm and not auto:
+                ask_for_numbers(self._campaign, owed.target, self.screen)
+            rolls = CampaignDialogue(self._campaign, owed, not self._seat.is_gm, self.screen, False)
+            if blocked := rolls.view().blocked:
+                self.screen.say(blocked, "warning", indent=2)
+                return False
+            rolls.run(auto=auto)
+            self._told = rolls._told
+            if rolls.view().open:
+                return False
+            self.screen.heading(f"Back to {self.view().target_name}")
+        return True
+
+    def _owed_to_traps(self) -> list[AttemptView]:
+        lock, devices = self.view(), self._campaign.records("device")
+        traps = {each.id for each in devices if getattr(each, "fitted_to", "") == lock.target_name}
+        attempts = self._gm.view(Focus()).attempts if traps and lock.open else ()
+        theirs = (each for each in attempts if each.open and each.character == lock.character)
+        return [each for each in theirs if each.going_off and each.target in traps]
+
     def _show(self) -> str:
+        if not self.settle_traps():
+            raise EOFError
         if self._in_secret_heist():
             self.explain(f"{_PARTY_DOES_NOT_KNOW} Type auto heist to follow your own advice.")
         if (view := self.view()).behind:

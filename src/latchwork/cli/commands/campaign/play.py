@@ -12,7 +12,7 @@ from latchwork.cli.commands.campaign.common import (
     open_campaign,
     reporting,
 )
-from latchwork.cli.commands.campaign.traps import ask_for_numbers, say_what_is_owed
+from latchwork.cli.commands.campaign.traps import say_what_is_owed
 from latchwork.cli.commands.flags import option, read_flags
 from latchwork.cli.commands.play import play_options, read_seed
 from latchwork.cli.render.output import print_json
@@ -53,6 +53,7 @@ def play(
     by its skill. You can add the options of the attempt, such as the GM's --modifier.
     """
     from latchwork.cli.prompts.campaign_dialogue import CampaignDialogue, require_heist
+    from latchwork.cli.prompts.missing_numbers import ask_for_numbers
     from latchwork.cli.render.console import Screen
     from latchwork.solver.budget import DEFAULT_BUDGET
 
@@ -75,7 +76,9 @@ def play(
         dialogue = CampaignDialogue(campaign, attempt, player, screen, advising=not no_advice)
         if warning := dialogue.view().warning:
             screen.say(warning, "warning", indent=2)
-        if auto_heist and attempt.open:
+        if (auto or auto_heist) and not dialogue.settle_traps(auto=True):
+            dialogue.sum_up()
+        elif auto_heist and attempt.open:
             dialogue.play_for_heist(unattended=True)
             dialogue.sum_up()
         else:

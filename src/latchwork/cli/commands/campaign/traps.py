@@ -1,6 +1,5 @@
 """The commands for traps: noticing them, setting them off, and beating them without a roll."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -13,7 +12,7 @@ from latchwork.core.kinds import Flag
 from latchwork.core.text import command_line, quoted
 
 if TYPE_CHECKING:
-    from latchwork.campaign import Campaign, Victim
+    from latchwork.campaign import Campaign
 
 _YES_OR_NO = {"yes": True, "no": False}
 
@@ -64,11 +63,13 @@ def set_off(
     file: str, trap: str, characters: tuple[str, ...], damage: str | None, roll: bool
 ) -> None:
     """Set a live trap off at some characters."""
+    from latchwork.cli.prompts.missing_numbers import ask_for_numbers, victims_of
+
     with reporting(file) as campaign:
         campaign.set_off(trap, characters, damage)
         if roll:
             ask_for_numbers(campaign, trap)
-            if any(each.state == "roll" for each in _victims(campaign, trap)):
+            if any(each.state == "roll" for each in victims_of(campaign, trap)):
                 campaign.roll_saves(trap)
     say_what_is_owed(file, trap)
 
@@ -91,6 +92,8 @@ def saves(file: str, trap: str, dice: tuple[str, ...]) -> None:
 
     With the table's own dice, as in Ilse=14, only those characters' rolls are made.
     """
+    from latchwork.cli.prompts.missing_numbers import ask_for_numbers
+
     if odd := [each for each in dice if "=" not in each]:
         raise BadInput(f"Give {quoted(odd[0])} as a character and their dice, as in Ilse=14.")
     given = {name: faces for name, _, faces in (each.rpartition("=") for each in dice)}
@@ -124,8 +127,8 @@ def beaten(file: str, device: str, note: tuple[str, ...], time: str | None) -> N
 def take_back(file: str, device: str | None) -> None:
     """Take back the latest checks to notice, set-off or beaten.
 
-    It also takes back an edit that passed a step of the heist, or decided it. With a DEVICE, it is
-    the latest of these that was done to that device.
+    It also takes back an edit or import that passed a step of the heist, or decided it. With a
+    DEVICE, it is the latest of these that was done to that device.
     """
     with reporting(file) as campaign:
         campaign.undo_entry(_latest_act(campaign, device) if device else None)
@@ -154,26 +157,3 @@ def say_what_is_owed(file: str, trap: str | None = None) -> None:
         for victim in (each for each in victims if each.state == "choice"):
             command = command_line("campaign", "play", file, victim.name, name)
             click.echo(printable(f"{victim.name} has a choice to make: {command}"))
-
-
-def _victims(campaign: "Campaign", trap: str) -> "list[Victim]":
-    from latchwork.campaign import Focus
-
-    wanted, view = campaign.record(trap).id, campaign.gm.view(Focus())
-    return [victim for each in view.goings_off if each.trap == wanted for victim in each.victims]
-
-
-def ask_for_numbers(campaign: "Campaign", trap: str) -> None:
-    """Ask for each number that a victim's sheet lacks, and keep it there."""
-    for victim in _victims(campaign, trap):
-        for field, label in victim.missing.items():
-            while True:
-                click.echo(printable(f"What is {victim.name}'s {label}? "), nl=False)
-                if not (answer := sys.stdin.readline().strip()):
-                    click.echo()
-                    break
-                try:
-                    campaign.change(victim.character, {field: answer})
-                    break
-                except BadInput as error:
-                    click.echo(printable(str(error)))
