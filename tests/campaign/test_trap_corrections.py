@@ -3,6 +3,7 @@
 import pytest
 
 from latchwork import BadInput, Forbidden
+from latchwork.campaign import Source
 from tests.campaign.test_traps import CRYPT
 
 
@@ -94,6 +95,32 @@ def test_an_edit_that_passes_a_step_or_loses_the_heist_can_be_undone(
     assert crypt.view().routes != before[0]
     crypt.undo_entry()
     assert (crypt.view().routes, crypt.record(name)) == before
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_an_import_that_passes_a_step_can_be_undone(crypt, as_file):
+    scene = '[[device]]\nname = "Gate"\ndc = 15\nstate = "open"\n[[item]]\nname = "Rope"'
+    crypt.start_heist()
+    before = crypt.view().routes, crypt.record("Gate")
+    if as_file:
+        crypt.import_files([Source("scene.toml", scene)], replace=True)
+    else:
+        crypt.import_toml(scene, replace=True)
+    assert crypt.view().routes[0].steps[0].passed
+    assert before[1].id in [each.device for each in crypt.view().journal if each.may_undo]
+    crypt.undo_entry()
+    assert (crypt.view().routes, crypt.record("Gate")) == before
+    assert crypt.record("Rope")
+
+
+def test_showing_an_area_whose_trap_needs_no_check_can_be_undone(crypt):
+    crypt.change("Rune", {"no_check": True})
+    crypt.start_heist()
+    before = crypt.view().routes, crypt.record("Rune")
+    crypt.show_area("Hall")
+    assert crypt.view().routes[0].steps[1].passed
+    crypt.undo_entry()
+    assert (crypt.view().routes, crypt.record("Rune")) == before
 
 
 def test_entries_after_an_overridden_roll_move_when_the_override_is_undone(crypt):

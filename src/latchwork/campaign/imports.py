@@ -97,8 +97,7 @@ def import_files(
     # Of two files for one record, the first knows what it was before the import.
     before = {arrival.record.id: arrival.old for arrival in reversed(arrivals)}
     edits = [(before[each], change.world.records[each]) for each in _ids(arrivals)]
-    tell_edits(draft, edits)
-    change.tick_edits(edits)
+    tell_edits(change, draft, edits)
     return reports
 
 

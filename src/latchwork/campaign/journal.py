@@ -109,6 +109,11 @@ class Draft:
         self.party_number: int | None = None
         self.gm, self.party = Wording(), Wording()
 
+    def allow_undo(self, device: str | None = None) -> None:
+        """Make it an act that the GM can take back, with the id of any one `device` in it."""
+        self.undoable = self.may_undo = True
+        self.device = device
+
     def tell(self, text: str, kind: str = "consequence", *, secret: bool = False) -> None:
         """Add a line for everyone, or a `secret` one for the GM."""
         self.gm.lines.append(Line(kind, text, secret=bool(secret)))

@@ -60,6 +60,14 @@ class Change:
         if timed := tuple(new.id for old, new in edits if new.due not in (None, old and old.due)):
             self.tick(Tick("timer", actor, timed))
 
+    def note_edits(self, edits: Sequence[tuple[Record | None, Record]], draft: Draft) -> None:
+        """Note the GM's edits. One that moves a heist on gets an undo, as no edit reverses it."""
+        changed = [new for old, new in edits if old and old != new]
+        if changed and heist_events.has_event_due(self.world):
+            devices = [each.id for each in changed if isinstance(each, Device)]
+            draft.allow_undo(devices[0] if len(devices) == 1 else None)
+        self.tick_edits(edits)
+
     def keep(self, effects: Effects, draft: Draft) -> None:
         """Store the records that `effects` changed, and tell the news of that."""
         for record in effects.changed.values():
@@ -91,7 +99,7 @@ class Change:
         if devices := noticing.newly_met(self.world):
             self.world.save(self.db)
             draft = Draft(noticing.TITLE, public=False)
-            draft.undoable = draft.may_undo = True
+            draft.allow_undo()
             noticing.make_checks(self.world, devices, draft, self.dice)
             self._write(draft, self.world.clock.now)
 

@@ -33,10 +33,9 @@ def match_kind(given: object) -> str:
 def import_scene(
     change: Change, text: str, source: str, draft: Draft, replace: bool
 ) -> list[Record]:
-    """With `replace`, an entry takes the place of the record that has its name."""
+    """Add a scene's records. With `replace`, each takes the place of the one with its name."""
     edits = read_scene(change.world, text, source, replace)
-    tell_edits(draft, edits)
-    change.tick_edits(edits)
+    tell_edits(change, draft, edits)
     return [new for _, new in edits]
 
 
@@ -85,11 +84,13 @@ def read_scene(world: World, text: str, source: str, replace: bool) -> list[Edit
     return [(old, world.records[new.id]) for _, old, new in stored.values()]
 
 
-def tell_edits(draft: Draft, edits: Sequence[Edit]) -> None:
+def tell_edits(change: Change, draft: Draft, edits: Sequence[Edit]) -> None:
+    """Tell the journal and the clock of the records that have been put in."""
     for old, new in edits:
         if old:
             tell_changes(draft, old, new)
     tell_arrivals(draft, [new for old, new in edits if not old])
+    change.note_edits(edits, draft)
 
 
 def export_scene(world: World, kinds: Iterable[str]) -> str:

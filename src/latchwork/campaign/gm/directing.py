@@ -92,7 +92,7 @@ class Director:
             hidden = [each for each in world.all(Target) if each.area == area and not each.shown]
             shown = [records.store_record(world, each.replace(shown=True)) for each in hidden]
             records.tell_arrivals(draft, shown)
-            change.tick_edits(list(zip(hidden, shown, strict=True)))
+            change.note_edits(list(zip(hidden, shown, strict=True)), draft)
 
     def mark(self, character: str, action: str, revision: int | None = None) -> None:
         """Mark that a character takes one of the game's own actions, apart from any attempt."""

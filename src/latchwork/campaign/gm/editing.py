@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from latchwork.campaign import heists, imports, marks, records, scenes
 from latchwork.campaign.clock import Tick
 from latchwork.campaign.gm.changes import gm_change
-from latchwork.campaign.heist_events import current_route, has_event_due
+from latchwork.campaign.heist_events import current_route
 from latchwork.campaign.imports import FileReport, Importable
 from latchwork.campaign.journal import Draft
 from latchwork.campaign.ledger import Change, Ledger
 from latchwork.core.options import Option
 from latchwork.core.text import match_name
-from latchwork.sheets.devices import Device
 from latchwork.sheets.fields import Link, Links
 from latchwork.sheets.records import KINDS, Record
 from latchwork.sheets.ruleset import Ruleset
@@ -140,12 +139,5 @@ class Editor:
 
 def _edit(change: Change, draft: Draft, old: Record | None, new: Record) -> Record:
     record = records.check_record(change.world, records.store_record(change.world, new))
-    if old:
-        records.tell_changes(draft, old, record)
-        # No later edit takes back an event of the heist, so an edit that brings one has an undo.
-        draft.undoable = draft.may_undo = has_event_due(change.world)
-        draft.device = record.id if draft.may_undo and isinstance(record, Device) else None
-    else:
-        records.tell_arrivals(draft, [record])
-    change.tick_edits([(old, record)])
+    scenes.tell_edits(change, draft, [(old, record)])
     return record

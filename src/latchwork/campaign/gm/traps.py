@@ -168,7 +168,7 @@ class TrapRunner:
     def undo_entry(self, number: int | None = None) -> None:
         """Take back checks to notice, a setting off with its saves, or a device marked as beaten.
 
-        An edit that passed a step of the heist, or decided it, is taken back in the same way.
+        An edit or import that passed a step of the heist, or decided it, is taken back likewise.
         `number` is that of its entry in the GM's journal. Without it, the latest is meant.
         """
         with self._ledger.writing() as change:
@@ -195,8 +195,7 @@ def _act(
     change: Change, draft: Draft, device: Device | None = None, seconds: int | None = None
 ) -> None:
     """Make an entry one that the GM can take back, and let any time that it takes pass."""
-    draft.undoable = draft.may_undo = True
-    draft.device = device.id if device else None
+    draft.allow_undo(device.id if device else None)
     if seconds:
         change.tick(Tick("spend", seconds=seconds))
         draft.tell(f"Time passes: {format_duration(seconds)}.", "time")
