@@ -62,6 +62,11 @@ class Scene:
     def all(self, kind):
         return [record for record in self.records.values() if isinstance(record, kind)]
 
+    def traps_on(self, lock):
+        return [
+            each for each in self.records.values() if getattr(each, "fitted_to", "") == lock.name
+        ]
+
 
 def make(game, noun, name, **values):
     return game.record_type(noun).build({"name": name, **values}).settled(game.settings)

@@ -9,6 +9,7 @@ from latchwork.core.steps import tallies
 from latchwork.rules import dnd5e, engineering, pathfinder2e, points, thievery
 from latchwork.sheets.average_damage import average_damage
 from latchwork.sheets.damage import damage_dice
+from latchwork.sheets.devices import Device
 from latchwork.sheets.effects import apply_beaten, apply_clock, apply_set_off, apply_step
 from latchwork.sheets.noticing import awaits_notice, notice_chance, notice_checks
 from latchwork.sheets.strikes import Hurt, missing_numbers, shared_out
@@ -143,8 +144,8 @@ def test_a_fitted_trap_guards_its_lock_until_it_is_spent_or_beaten(game):
     needle.validate_among(scene)
     assert (live_traps_on(box, scene), known_traps_on(box, scene)) == ([needle], [])
     assert known_traps_on(box, Scene(game, box, needle.replace(shown=True)))
-    assert live_traps_on(box, apply_set_off(scene, needle, [])) == []
-    assert live_traps_on(box, apply_beaten(scene, needle)) == []
+    assert live_traps_on(box, Scene(game, *apply_set_off(scene, needle, []).all(Device))) == []
+    assert live_traps_on(box, Scene(game, *apply_beaten(scene, needle).all(Device))) == []
     with pytest.raises(BadInput, match="cannot be fitted to itself"):
         needle.replace(fitted_to="Needle").validate_among(scene)
     with pytest.raises(BadInput, match="only to a lock, and the `kind` of Box is trap"):

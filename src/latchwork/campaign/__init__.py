@@ -12,7 +12,8 @@ from latchwork.campaign.seat import Seat
 from latchwork.campaign.storage.errors import FileTrouble
 from latchwork.campaign.views.attempt import AttemptView, Outcome
 from latchwork.campaign.views.offers import Offer
-from latchwork.campaign.views.table import CharacterView, GmTarget, GmView, PlayerView, TargetView
+from latchwork.campaign.views.table import CharacterView, GmView, PlayerView
+from latchwork.campaign.views.targets import GmTarget, TargetView
 from latchwork.campaign.views.traps import GoingOff, Noticing, Victim
 from latchwork.sheets.records import KINDS, Record
 

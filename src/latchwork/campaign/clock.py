@@ -4,7 +4,7 @@ The clock is the sum of its ticks. Undo and override change one tick and apply t
 again, so that time always adds up as if the step had gone that way from the start.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -146,3 +146,30 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     def _busy(self, until: dict[str, int]) -> "Clock":
         now = max([self.now, *until.values()])
         return replace(self, now=now, busy_until=self.busy_until | until)
+
+
+class Timing(NamedTuple):
+    """What places a character's attempt at a target in game time, whatever the clock says.
+
+    A `reaction` takes no account of deadlines. An `open` attempt is `waiting` until its first step.
+    """
+
+    character: str
+    target: str
+    reaction: bool
+    open: bool
+    waiting: bool
+    meanwhile: bool
+
+    def begins(self, clock: Clock) -> int:
+        """The game time at which the next step starts."""
+        if self.reaction:
+            return clock.now
+        if self.open:
+            return clock.next_round if self.waiting else clock.time_of(self.character)
+        return clock.start_of(self.character, self.target, self.meanwhile)
+
+    def seconds_left(self, clock: Clock) -> int | None:
+        if self.reaction or not clock.deadlines:
+            return None
+        return clock.seconds_left(SCENE, self.target, at=self.begins(clock))

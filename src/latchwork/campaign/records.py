@@ -19,7 +19,6 @@ from latchwork.sheets.devices import Device
 from latchwork.sheets.fields import Label, name_key
 from latchwork.sheets.records import KINDS, Character, Record, Target
 from latchwork.sheets.routes import Route
-from latchwork.sheets.traps import traps_on
 
 MOST_RECORDS = 2000
 MOST_CHARACTERS = 100
@@ -53,7 +52,7 @@ def store_record(world: World, record: Record) -> Record:
     if old and old.name != record.name:
         _relink(world, {old.name: record.name})
     if isinstance(old, Device) and old.kind != getattr(record, "kind", None):
-        for trap in traps_on(record, world):
+        for trap in world.traps_on(record):
             trap.validate_among(world)
     return record
 
@@ -124,7 +123,7 @@ def remove_record(world: World, record: Record) -> None:
         if record.id in (saved.character, saved.target):
             keep_tallies(world, saved)
             world.drop(saved)
-    for trap in traps_on(record, world):
+    for trap in world.traps_on(record):
         # It stays where its lock was. With no area, it would be wherever the party is.
         world.put(trap.replace(area=world.area_of(trap)))
     world.drop(record)

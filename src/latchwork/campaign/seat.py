@@ -22,7 +22,7 @@ from latchwork.campaign.reach import Reach
 from latchwork.campaign.snapshot import Snapshot, take_snapshot
 from latchwork.campaign.views.attempt import AttemptView, Outcome, attempt_view
 from latchwork.campaign.views.in_view import InView
-from latchwork.campaign.views.offers import Offer, offer_view
+from latchwork.campaign.views.offers import Offer, Offered
 from latchwork.campaign.views.table import GmView, PlayerView, Sight
 from latchwork.campaign.views.traps import trap_warning
 from latchwork.campaign.world import World
@@ -92,7 +92,7 @@ class Seat:
         if (job := world.find_job(task)) not in jobs:
             raise NotFound("That is no longer on offer.")
         seen = CampaignAttempt(world, who, what, job).seen_by(self.is_gm)
-        return what.id, offer_view(seen, self.is_gm)
+        return what.id, Offered.of(seen, self.is_gm).offer_in(world)
 
     def position(self, attempt: str) -> AttemptPosition | None:
         """Where an open attempt stands, if this seat may know its odds."""

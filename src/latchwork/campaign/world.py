@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import msgspec
 
-from latchwork.campaign.clock import Clock
+from latchwork.campaign.clock import Clock, Timing
 from latchwork.campaign.errors import NotFound
 from latchwork.campaign.saved import SavedAttempt, Setup
 from latchwork.campaign.storage.facts import body_of, read_facts, write_fact
@@ -183,6 +183,9 @@ class World:
     def find_target(self, given: object, *, shown_only: bool = False) -> Target:
         return self.find(given, Target, "a device, item or NPC", shown_only=shown_only)
 
+    def saved_attempt(self, attempt_id: str) -> SavedAttempt | None:
+        return self.attempts.get(attempt_id)
+
     def attempts_of(self, character: Character, target: Target | None) -> list[SavedAttempt]:
         """A character's saved attempts on a target, or on anything."""
         theirs = (each for each in self.attempts.values() if each.character == character.id)
@@ -201,7 +204,7 @@ class World:
             known = self._looks[key] = as_known(target, self, who)
         return known
 
-    def traps_on(self, lock: Target) -> list[Device]:
+    def traps_on(self, lock: Record) -> list[Device]:
         """Every trap that is fitted to a lock. Each card asks, so they are all found at once."""
         if self._fitted is None:
             fitted: dict[str | None, list[Device]] = {}
@@ -219,6 +222,9 @@ class World:
     @property
     def clock(self) -> Clock:
         return self.setup.clock
+
+    def has_time_for(self, timing: Timing) -> bool:
+        return timing.seconds_left(self.clock) != 0
 
     @property
     def areas(self) -> list[str]:

@@ -18,7 +18,7 @@ _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
-class Sheet(Declared, frozen=True, kw_only=True):
+class Sheet(Declared, frozen=True, kw_only=True, cache_hash=True):
     """Fields that a person fills in: a record, or one row of a record.
 
     Values are checked when they are given and not when they are loaded, so what is saved stays

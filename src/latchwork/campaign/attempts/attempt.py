@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from latchwork.campaign.attempts.strikes import is_traps_own_roll, owes_to_live_trap
 from latchwork.campaign.attempts.terms import Knowledge, Terms
-from latchwork.campaign.clock import SCENE
+from latchwork.campaign.clock import Timing
 from latchwork.campaign.saved import SavedAttempt, attempt_id
 from latchwork.campaign.world import World
 from latchwork.core.adjustments import adjusted_step
@@ -23,6 +23,8 @@ from latchwork.sheets.records import Character, Target
 from latchwork.sheets.strikes import STRIKE, missing_numbers
 from latchwork.solver.advice import Advice
 from latchwork.views.knowledge import whole_check
+
+NO_TIME = "There is no time to begin before the deadline. The GM can move or lift it."
 
 
 class CampaignAttempt:
@@ -44,7 +46,7 @@ class CampaignAttempt:
         self.world, self.character, self.target, self.job = world, character, target, job
         self.meanwhile = meanwhile
         self.id = attempt_id(character.id, target.id, job.id)
-        self.saved = saved = world.attempts.get(self.id) or SavedAttempt(
+        self.saved = saved = world.saved_attempt(self.id) or SavedAttempt(
             self.id, character.id, target.id, job.id
         )
         self.terms = Terms(world, saved, (character, target), job, given, knowledge)
@@ -122,20 +124,19 @@ class CampaignAttempt:
         )
 
     @property
+    def timing(self) -> Timing:
+        saved, reaction = self.saved, self.job.reaction
+        return Timing(
+            saved.character, saved.target, reaction, saved.open, saved.waiting, self.meanwhile
+        )
+
+    @property
     def begins(self) -> int:
-        """The game time at which the next step starts."""
-        clock = self.world.clock
-        if self.job.reaction:
-            return clock.now
-        if self.saved.open:
-            return clock.next_round if self.saved.waiting else clock.time_of(self.character.id)
-        return clock.start_of(self.character.id, self.target.id, self.meanwhile)
+        return self.timing.begins(self.world.clock)
 
     @property
     def seconds_left(self) -> int | None:
-        if self.job.reaction:
-            return None
-        return self.world.clock.seconds_left(SCENE, self.target.id, at=self.begins)
+        return self.timing.seconds_left(self.world.clock)
 
     # Whether it can go on
 
@@ -220,9 +221,7 @@ class CampaignAttempt:
         if isinstance(self.step, End):
             seen = self.step.believed or self.step
             return seen.text if self.saved.open or not seen.succeeded else None
-        if self.seconds_left == 0 and not self.saved.open:
-            return "There is no time to begin before the deadline. The GM can move or lift it."
-        return None
+        return None if self.saved.open or self.world.has_time_for(self.timing) else NO_TIME
 
     @property
     def could_be_tried(self) -> bool:

@@ -39,7 +39,7 @@ def owes_to_live_trap(world: World, who: Character, target: Target) -> bool:
     """Whether work on a target could set off a trap whose last strike at the worker is open."""
     traps = (target, *world.traps_on(target)) if isinstance(target, Device) else ()
     live = (each.id for each in traps if each.known_state == WORKING)
-    owed = (world.attempts.get(attempt_id(who.id, each, STRIKE)) for each in live)
+    owed = (world.saved_attempt(attempt_id(who.id, each, STRIKE)) for each in live)
     return any(each and each.open for each in owed)
 
 

@@ -1,14 +1,13 @@
 """Which targets and attempts one viewer has in view."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
 from latchwork.campaign.areas import Area, Focus, Page, in_view, list_areas
 from latchwork.campaign.attempts.attempt import CampaignAttempt
-from latchwork.campaign.attempts.position import AttemptPosition, position_of
-from latchwork.campaign.views.offers import on_offer
+from latchwork.campaign.attempts.position import AttemptPosition
+from latchwork.campaign.views.offers import Offer, on_offer
 from latchwork.campaign.world import World
 from latchwork.sheets.devices import Device
 from latchwork.sheets.records import Character, Target
@@ -35,18 +34,22 @@ class InView:
         worked_on = {each.target.id: each.target for each in self.attempts if each.under_way}
         elsewhere = (target for key, target in worked_on.items() if key not in self.here)
         self.targets = [*self.page.targets, *elsewhere]
-        # One page's offers are worked out once. Those of a whole dungeon are too many to keep.
-        kept = self.targets if focus else ()
-        self._offers = {each.id: [*on_offer(world, self.party, each, for_gm)] for each in kept}
+        self._offered = {
+            target.id: [
+                each for who in self.party for each in on_offer(world, who.id, target.id, for_gm)
+            ]
+            for target in self.targets
+        }
 
-    def offers(self, target: Target) -> Iterable[CampaignAttempt]:
-        if target.id in self._offers:
-            return self._offers[target.id]
-        return on_offer(self.world, self.party, target, self.for_gm)
+    def offers(self, target: Target) -> tuple[Offer, ...]:
+        return tuple([each.offer_in(self.world) for each in self._offered[target.id]])
 
     def positions(self) -> dict[str, AttemptPosition]:
-        offers = (attempt for target in self.targets for attempt in self.offers(target))
-        return {attempt.id: position_of(attempt) for attempt in offers if attempt.has_odds}
+        return {
+            offer.attempt: prospect.position_in(self.world)
+            for offer, _, prospect in chain(*self._offered.values())
+            if prospect
+        }
 
     def _current_attempts(self) -> list[CampaignAttempt]:
         """The attempts under way and each character's latest, newest first."""

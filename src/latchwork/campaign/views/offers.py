@@ -1,17 +1,22 @@
 """What each character can try on a target."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from latchwork.campaign.attempts.attempt import CampaignAttempt
+from latchwork.campaign.attempts.attempt import NO_TIME, CampaignAttempt
+from latchwork.campaign.attempts.position import Prospect
+from latchwork.campaign.clock import Timing
+from latchwork.campaign.views.notes import Note, NotingWorld, still_hold
 from latchwork.campaign.views.traps import trap_warning
 from latchwork.campaign.views.ways import best_way_first
 from latchwork.campaign.world import World
 from latchwork.core.durations import format_duration
 from latchwork.core.first_checks import first_check
 from latchwork.sheets.records import Character, Target
+from latchwork.sheets.ruleset import Ruleset
 
 
 class Offer(Struct, frozen=True, kw_only=True):
@@ -35,29 +40,80 @@ class Offer(Struct, frozen=True, kw_only=True):
     options: tuple[str, ...]
     values: dict[str, Any]
     needs: tuple[str, ...]
-    meanwhile: str | None
+    meanwhile: str | None = None
     skill: str | None = None
     note: str = ""
     warning: str | None = None
 
 
-def on_offer(
-    world: World, characters: Iterable[Character], target: Target, for_gm: bool
-) -> Iterator[CampaignAttempt]:
-    """What each character could try on the target or has under way there, as this viewer knows."""
-    jobs = [job for job in world.ruleset.jobs_on(target) if for_gm or not job.reaction]
-    for character in characters:
-        attempts = (CampaignAttempt(world, character, target, job) for job in jobs)
-        yield from best_way_first(
-            [
-                attempt.seen_by(for_gm)
-                for attempt in attempts
-                if attempt.under_way or (attempt.is_told_to(for_gm) and not attempt.closed)
-            ]
+class Offered(NamedTuple):
+    """An offer with nothing in it that the clock changes, and its `prospect` if it has odds."""
+
+    offer: Offer
+    timing: Timing
+    prospect: Prospect | None
+
+    @classmethod
+    def of(cls, attempt: CampaignAttempt, for_gm: bool) -> "Offered":
+        prospect = Prospect.of(attempt) if attempt.has_odds else None
+        return cls(_offer_of(attempt, for_gm), attempt.timing, prospect)
+
+    def offer_in(self, world: World) -> Offer:
+        """The offer at the world's game time, when it may be able to overlap a companion's work."""
+        offer, timing, clock = self.offer, self.timing, world.clock
+        if timing.open or timing.reaction or offer.refusal not in (None, NO_TIME):
+            return offer
+        start = clock.start_of(timing.character, timing.target, meanwhile=True)
+        if start >= timing.begins(clock):
+            return offer
+        if offer.refusal and not world.has_time_for(timing._replace(meanwhile=True)):
+            return offer
+        leader = world.records.get(clock.leader or "")
+        whose = f"{leader.name}'s" if leader and leader.id != offer.character else "the others'"
+        return replace(
+            offer, meanwhile=f"Start at {format_duration(start)}, alongside {whose} work."
         )
 
 
-def offer_view(attempt: CampaignAttempt, for_gm: bool) -> Offer:
+def on_offer(world: World, character: str, target: str, for_gm: bool) -> tuple[Offered, ...]:
+    """What a character could try on a target or has under way there, as this viewer knows.
+
+    A step changes few of a table's offers, so each is kept until what it was made from changes.
+    """
+    kept = _kept(world.ruleset, character, target, for_gm)
+    notes, offered = kept.latest
+    if not (notes and still_hold(notes, world)):
+        noting = NotingWorld(world)
+        offered = _offered(
+            noting, noting.get(character, Character), noting.get(target, Target), for_gm
+        )
+        kept.latest = noting.notes, offered
+    return offered
+
+
+class _Kept:
+    latest: tuple[tuple[Note, ...], tuple[Offered, ...]] = (), ()
+
+
+@lru_cache(maxsize=4096)
+def _kept(ruleset: Ruleset, character: str, target: str, for_gm: bool) -> _Kept:
+    return _Kept()
+
+
+def _offered(
+    world: World, character: Character, target: Target, for_gm: bool
+) -> tuple[Offered, ...]:
+    jobs = (job for job in world.ruleset.jobs_on(target) if for_gm or not job.reaction)
+    attempts = (CampaignAttempt(world, character, target, job) for job in jobs)
+    seen = [
+        attempt.seen_by(for_gm)
+        for attempt in attempts
+        if attempt.under_way or (attempt.is_told_to(for_gm) and not attempt.closed)
+    ]
+    return tuple(Offered.of(attempt, for_gm) for attempt in best_way_first(seen))
+
+
+def _offer_of(attempt: CampaignAttempt, for_gm: bool) -> Offer:
     job = attempt.job
     options = job.player + (job.gm if for_gm else ())
     knows_dc = (for_gm or attempt.dc_known) and not (attempt.broken or attempt.needs)
@@ -76,21 +132,7 @@ def offer_view(attempt: CampaignAttempt, for_gm: bool) -> Offer:
         options=options,
         values={name: value for name, value in attempt.options.items() if name in options},
         needs=attempt.needs,
-        meanwhile=_meanwhile(attempt, for_gm),
         skill=way.skill if way else None,
         note=way.note if way and knows_dc else "",
         warning=trap_warning(attempt, for_gm),
     )
-
-
-def _meanwhile(attempt: CampaignAttempt, for_gm: bool) -> str | None:
-    world, character, target = attempt.world, attempt.character, attempt.target
-    start = world.clock.start_of(character.id, target.id, meanwhile=True)
-    if attempt.saved.open or attempt.job.reaction or start >= attempt.begins:
-        return None
-    earlier = CampaignAttempt(world, character, target, attempt.job, meanwhile=True)
-    if attempt.refusal and earlier.seen_by(for_gm).refusal:
-        return None
-    leader = world.records.get(world.clock.leader or "")
-    whose = f"{leader.name}'s" if leader and leader is not character else "the others'"
-    return f"Start at {format_duration(start)}, alongside {whose} work."
