@@ -122,11 +122,9 @@ def type_names(path):
             yield from (name for name in names if re.fullmatch(r"[A-Z]\w*[a-z]\w*", name))
 
 
-def test_a_type_name_has_one_meaning_outside_the_games():
+def test_a_type_name_has_one_meaning():
     homes = defaultdict(list)
     for path in SOURCE.rglob("*.py"):
-        place = path.relative_to(SOURCE)
-        if not (place.parts[0] == "rules" and place.parts[1] in BUILT_IN):
-            for name in type_names(path):
-                homes[name].append(place.as_posix())
+        for name in type_names(path):
+            homes[name].append(path.relative_to(SOURCE).as_posix())
     assert {name: places for name, places in homes.items() if len(places) > 1} == {}

@@ -43,7 +43,7 @@ _REFUSED = (
 
 
 class Connection:
-    """`seating` is there once there is a token, and `bot` while it is online."""
+    """The link to Discord. It has `seating` once there is a token, and a `bot` while online."""
 
     def __init__(self, tables: Tables, folder: Path) -> None:
         self.seating: Seating | None = None

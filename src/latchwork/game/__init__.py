@@ -3,169 +3,112 @@
 `degrees` and `published` are loaded only by the games that import them from here.
 """
 
-from latchwork.core.amending import AmendableCheck
-from latchwork.core.checks import Check, Grade, Miss, PoolCheck, Result, amount_roll, plain_check
-from latchwork.core.consequences import (
-    MISHAPS,
-    Consequence,
-    Disabled,
-    Harm,
-    LockedOut,
-    SetOff,
-    Spent,
-)
-from latchwork.core.dice import D20, Dice
-from latchwork.core.die import FUDGE, Die
-from latchwork.core.durations import MINUTE, ROUND, format_duration
-from latchwork.core.errors import BadInput, Forbidden
-from latchwork.core.kinds import DiceNotation, Duration, Flag, ListOf, Name, OneOf, Ratio, Whole
-from latchwork.core.labels import amount_of
-from latchwork.core.options import Chart, Settings
-from latchwork.core.steps import Action, Choice, End, Event, Move, Roll, State, Step
-from latchwork.core.task import MISHAP_COST, SUCCESS, Gauge, Goal, Task, cached_method
-from latchwork.core.text import counted, listed, match_name, slug
-from latchwork.game.halving import HalvingStrike
-from latchwork.sheets.counting import (
-    MOST_EARNED,
-    STAGE_DONE,
-    Count,
-    CountedWay,
-    CountingHazard,
-    Earned,
-)
-from latchwork.sheets.damage import Damage
-from latchwork.sheets.devices import DISABLED, SPENT, WORKING, DcShown, Device
-from latchwork.sheets.fields import Link, Links, Names, Text, like, placed
-from latchwork.sheets.forcing import NOISE_COSTS, Broken, Noise
-from latchwork.sheets.hazards import Hazard, Jammed
-from latchwork.sheets.importing import Document, Importer, Reading
-from latchwork.sheets.jobs import (
-    GM_MODIFIERS,
-    GOAL,
-    GmAction,
-    Job,
-    of_kind,
-    own_fields,
-    unless_working,
-)
-from latchwork.sheets.marks import Mark
-from latchwork.sheets.noticing import HazardRules
-from latchwork.sheets.records import Character, Item, Lookup, Moment, News, Npc, Record, Target
-from latchwork.sheets.ruleset import Example, Preset, Ruleset
-from latchwork.sheets.skills import PERCEPTION, Skill, SkilledCharacter, SkillName, save_field
-from latchwork.sheets.strikes import Fate, Hurt, Strike, StrikeState, strike_job
-from latchwork.sheets.ways import Way
-
-__all__ = [
-    "D20",
-    "DISABLED",
-    "FUDGE",
-    "GM_MODIFIERS",
-    "GOAL",
-    "MINUTE",
-    "MISHAPS",
-    "MISHAP_COST",
-    "MOST_EARNED",
-    "NOISE_COSTS",
-    "PERCEPTION",
-    "ROUND",
-    "SPENT",
-    "STAGE_DONE",
-    "SUCCESS",
-    "WORKING",
-    "Action",
-    "AmendableCheck",
-    "BadInput",
-    "Broken",
-    "Character",
-    "Chart",
-    "Check",
-    "Choice",
-    "Consequence",
-    "Count",
-    "CountedWay",
-    "CountingHazard",
-    "Damage",
-    "DcShown",
-    "Device",
-    "Dice",
-    "DiceNotation",
-    "Die",
-    "Disabled",
-    "Document",
-    "Duration",
-    "Earned",
-    "End",
-    "Event",
-    "Example",
-    "Fate",
-    "Flag",
-    "Forbidden",
-    "Gauge",
-    "GmAction",
-    "Goal",
-    "Grade",
-    "HalvingStrike",
-    "Harm",
-    "Hazard",
-    "HazardRules",
-    "Hurt",
-    "Importer",
-    "Item",
-    "Jammed",
-    "Job",
-    "Link",
-    "Links",
-    "ListOf",
-    "LockedOut",
-    "Lookup",
-    "Mark",
-    "Miss",
-    "Moment",
-    "Move",
-    "Name",
-    "Names",
-    "News",
-    "Noise",
-    "Npc",
-    "OneOf",
-    "PoolCheck",
-    "Preset",
-    "Ratio",
-    "Reading",
-    "Record",
-    "Result",
-    "Roll",
-    "Ruleset",
-    "SetOff",
-    "Settings",
-    "Skill",
-    "SkillName",
-    "SkilledCharacter",
-    "Spent",
-    "State",
-    "Step",
-    "Strike",
-    "StrikeState",
-    "Target",
-    "Task",
-    "Text",
-    "Way",
-    "Whole",
-    "amount_of",
-    "amount_roll",
-    "cached_method",
-    "counted",
-    "format_duration",
-    "like",
-    "listed",
-    "match_name",
-    "of_kind",
-    "own_fields",
-    "placed",
-    "plain_check",
-    "save_field",
-    "slug",
-    "strike_job",
-    "unless_working",
-]
+from latchwork.core.amending import AmendableCheck as AmendableCheck
+from latchwork.core.checks import Check as Check
+from latchwork.core.checks import Grade as Grade
+from latchwork.core.checks import Miss as Miss
+from latchwork.core.checks import PoolCheck as PoolCheck
+from latchwork.core.checks import Result as Result
+from latchwork.core.checks import amount_roll as amount_roll
+from latchwork.core.checks import plain_check as plain_check
+from latchwork.core.consequences import MISHAPS as MISHAPS
+from latchwork.core.consequences import Consequence as Consequence
+from latchwork.core.consequences import Disabled as Disabled
+from latchwork.core.consequences import Harm as Harm
+from latchwork.core.consequences import LockedOut as LockedOut
+from latchwork.core.consequences import SetOff as SetOff
+from latchwork.core.consequences import Spent as Spent
+from latchwork.core.dice import D20 as D20
+from latchwork.core.dice import Dice as Dice
+from latchwork.core.die import FUDGE as FUDGE
+from latchwork.core.die import Die as Die
+from latchwork.core.durations import MINUTE as MINUTE
+from latchwork.core.durations import ROUND as ROUND
+from latchwork.core.durations import format_duration as format_duration
+from latchwork.core.errors import BadInput as BadInput
+from latchwork.core.errors import Forbidden as Forbidden
+from latchwork.core.kinds import DiceNotation as DiceNotation
+from latchwork.core.kinds import Duration as Duration
+from latchwork.core.kinds import Flag as Flag
+from latchwork.core.kinds import ListOf as ListOf
+from latchwork.core.kinds import Name as Name
+from latchwork.core.kinds import OneOf as OneOf
+from latchwork.core.kinds import Ratio as Ratio
+from latchwork.core.kinds import Whole as Whole
+from latchwork.core.labels import amount_of as amount_of
+from latchwork.core.options import Chart as Chart
+from latchwork.core.options import Settings as Settings
+from latchwork.core.steps import Action as Action
+from latchwork.core.steps import Choice as Choice
+from latchwork.core.steps import End as End
+from latchwork.core.steps import Event as Event
+from latchwork.core.steps import Move as Move
+from latchwork.core.steps import Roll as Roll
+from latchwork.core.steps import State as State
+from latchwork.core.steps import Step as Step
+from latchwork.core.task import MISHAP_COST as MISHAP_COST
+from latchwork.core.task import SUCCESS as SUCCESS
+from latchwork.core.task import Gauge as Gauge
+from latchwork.core.task import Goal as Goal
+from latchwork.core.task import Task as Task
+from latchwork.core.task import cached_method as cached_method
+from latchwork.core.text import counted as counted
+from latchwork.core.text import listed as listed
+from latchwork.core.text import match_name as match_name
+from latchwork.core.text import slug as slug
+from latchwork.game.halving import HalvingStrike as HalvingStrike
+from latchwork.sheets.counting import MOST_EARNED as MOST_EARNED
+from latchwork.sheets.counting import STAGE_DONE as STAGE_DONE
+from latchwork.sheets.counting import Count as Count
+from latchwork.sheets.counting import CountedWay as CountedWay
+from latchwork.sheets.counting import CountingHazard as CountingHazard
+from latchwork.sheets.counting import Earned as Earned
+from latchwork.sheets.damage import Damage as Damage
+from latchwork.sheets.devices import DISABLED as DISABLED
+from latchwork.sheets.devices import SPENT as SPENT
+from latchwork.sheets.devices import WORKING as WORKING
+from latchwork.sheets.devices import DcShown as DcShown
+from latchwork.sheets.devices import Device as Device
+from latchwork.sheets.fields import Link as Link
+from latchwork.sheets.fields import Links as Links
+from latchwork.sheets.fields import Names as Names
+from latchwork.sheets.fields import Text as Text
+from latchwork.sheets.fields import like as like
+from latchwork.sheets.fields import placed as placed
+from latchwork.sheets.forcing import Broken as Broken
+from latchwork.sheets.forcing import Noise as Noise
+from latchwork.sheets.hazards import Hazard as Hazard
+from latchwork.sheets.hazards import Jammed as Jammed
+from latchwork.sheets.importing import Document as Document
+from latchwork.sheets.importing import Importer as Importer
+from latchwork.sheets.importing import Reading as Reading
+from latchwork.sheets.jobs import GM_MODIFIERS as GM_MODIFIERS
+from latchwork.sheets.jobs import GOAL as GOAL
+from latchwork.sheets.jobs import GmAction as GmAction
+from latchwork.sheets.jobs import Job as Job
+from latchwork.sheets.jobs import of_kind as of_kind
+from latchwork.sheets.jobs import own_fields as own_fields
+from latchwork.sheets.jobs import unless_working as unless_working
+from latchwork.sheets.marks import Mark as Mark
+from latchwork.sheets.noticing import HazardRules as HazardRules
+from latchwork.sheets.records import Character as Character
+from latchwork.sheets.records import Item as Item
+from latchwork.sheets.records import Lookup as Lookup
+from latchwork.sheets.records import Moment as Moment
+from latchwork.sheets.records import News as News
+from latchwork.sheets.records import Npc as Npc
+from latchwork.sheets.records import Record as Record
+from latchwork.sheets.records import Target as Target
+from latchwork.sheets.ruleset import Example as Example
+from latchwork.sheets.ruleset import Preset as Preset
+from latchwork.sheets.ruleset import Ruleset as Ruleset
+from latchwork.sheets.skills import PERCEPTION as PERCEPTION
+from latchwork.sheets.skills import Skill as Skill
+from latchwork.sheets.skills import SkilledCharacter as SkilledCharacter
+from latchwork.sheets.skills import SkillName as SkillName
+from latchwork.sheets.skills import save_field as save_field
+from latchwork.sheets.strikes import Fate as Fate
+from latchwork.sheets.strikes import Hurt as Hurt
+from latchwork.sheets.strikes import Strike as Strike
+from latchwork.sheets.strikes import StrikeState as StrikeState
+from latchwork.sheets.ways import Way as Way

@@ -87,6 +87,11 @@ class Device(Target, frozen=True, kw_only=True):
         words = states.words.get(self.kind, {}) if isinstance(states, DeviceState) else {}
         return words.get(state, state)
 
+    def unless_in(self, *states: str) -> str | None:
+        """The reason why a job is closed, unless the party takes it to be in one of `states`."""
+        state = self.known_state
+        return None if state in states else f"{self.name} is {self.in_words(state)}."
+
     def field_in_words(self, field: str) -> str:
         text = super().field_in_words(field)
         return self.in_words(text) if isinstance(self.options()[field].kind, DeviceState) else text

@@ -1,27 +1,20 @@
 """What forcing a lock leaves behind, in any game that allows it."""
 
-from latchwork.core.consequences import Consequence
+from typing import ClassVar
 
-_NOISE = "noise"
-NOISE_COSTS = {_NOISE: 30}
-"""For a task's `cost_weights`. A noise is worse than a spent supply, and far less than a mishap."""
+from latchwork.core.consequences import Consequence
 
 
 class Noise(Consequence, frozen=True, tag="noise"):
     """One check's worth of noise, which a route can limit."""
 
-    @property
-    def text(self) -> str:
-        return "It makes a noise."
-
-    @property
-    def tally(self) -> tuple[str, int]:
-        return _NOISE, 1
+    text = "It makes a noise."
+    tally = "noise", 1
+    cost_weights: ClassVar = {"noise": 30}
+    """For a task. A noise is worse than a spent supply, and far less than a mishap."""
 
 
 class Broken(Consequence, frozen=True, tag="broken"):
     """The lock or its door is broken."""
 
-    @property
-    def text(self) -> str:
-        return "It is broken, and will not lock again until it is mended."
+    text = "It is broken, and will not lock again until it is mended."

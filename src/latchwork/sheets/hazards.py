@@ -27,9 +27,7 @@ _GOING_OFF = ("attack", "damage", "effect", "routine", "persistent", "reset")
 class Jammed(Harm, frozen=True, tag="jammed"):
     """The lock can no longer be picked."""
 
-    @property
-    def text(self) -> str:
-        return "The lock is jammed; nobody can pick it now."
+    text = "The lock is jammed; nobody can pick it now."
 
 
 class Hazard(Device, frozen=True, kw_only=True):
@@ -92,6 +90,7 @@ class Hazard(Device, frozen=True, kw_only=True):
     ] = None
     traceless: Annotated[bool, Flag("It was tampered with, and shows no trace of that.")] = False
 
+    timers: ClassVar[tuple[str, ...]] = ("resets_at",)
     unseen: ClassVar[tuple[str, ...]] = (
         *("persistent", "notice_dc", "searched", "noticed_by"),
         *("save", "save_dc", "attack", "damage", "effect", "routine"),
@@ -153,7 +152,7 @@ class Hazard(Device, frozen=True, kw_only=True):
     # Edits and the file
 
     def unused_fields(self) -> tuple[str, ...]:
-        """Those of its own way, if all of its ways are listed, as an imported hazard's are."""
+        """The fields of its own way, if all of its ways are listed, as after an import."""
         return (*self.dc_fields, *self.own_way_fields) if self.way and not self.has_own_way else ()
 
     @classmethod
@@ -272,16 +271,9 @@ class Hazard(Device, frozen=True, kw_only=True):
             parts.append(f"It resets after {format_duration(self.reset)}.")
         return "\n".join(parts) or None
 
-    @property
-    def due(self) -> int | None:
-        return self.resets_at
-
     def when_due(self) -> tuple[Self, tuple[News, ...]]:
         news = f"{self.name} resets at {format_duration(self.resets_at or 0)}."
         return self.in_state(WORKING, WORKING, resets_at=None), (News(news, not self.shown),)
-
-    def shifted(self, seconds: int) -> Self:
-        return self if self.resets_at is None else self.replace(resets_at=self.resets_at + seconds)
 
     def true_status(self) -> tuple[str, ...]:
         return () if self.resets_at is None else (f"resets at {format_duration(self.resets_at)}",)

@@ -75,6 +75,8 @@ class Record(Sheet, frozen=True, kw_only=True):
     """The fields that apply only to some kinds of device, each with those kinds."""
     set_by_play: ClassVar[tuple[str, ...]] = ()
     """The fields that play fills in, which a GM seldom needs to edit."""
+    timers: ClassVar[tuple[str, ...]] = ()
+    """The fields that can hold a game time at which the record changes by itself."""
     former_names: ClassVar[Mapping[str, str]] = {}
     """The names that an earlier release gave to fields, each with the present name."""
 
@@ -198,6 +200,9 @@ class Record(Sheet, frozen=True, kw_only=True):
     @property
     def due(self) -> int | None:
         """The game time at which this record will change by itself, if it ever will."""
+        for field in self.timers:
+            if (time := getattr(self, field)) is not None:
+                return int(time)
         return None
 
     def when_due(self) -> tuple[Self, tuple[News, ...]]:
@@ -206,7 +211,8 @@ class Record(Sheet, frozen=True, kw_only=True):
 
     def shifted(self, seconds: int) -> Self:
         """This record with `due` moved by `seconds`, as a scene file's clock starts at zero."""
-        return self
+        running = (field for field in self.timers if getattr(self, field) is not None)
+        return self.replace(**{field: getattr(self, field) + seconds for field in running})
 
 
 @cache

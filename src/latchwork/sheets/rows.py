@@ -59,7 +59,7 @@ class Rows(Kind):
         return {"type": "array", "items": self.row.schema(), "maxItems": self.most}
 
     def _read_row(self, name: str, number: int, given: object) -> Row | None:
-        """A blank row is left out."""
+        """One row, or `None` for a blank one."""
         advice = ""
         if isinstance(given, Row):
             given = given.values()

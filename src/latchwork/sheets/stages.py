@@ -16,7 +16,7 @@ from latchwork.core.steps import Action, Choice, End, Move, Roll, State, Step
 from latchwork.core.task import AnyTask, Task, cached_method
 from latchwork.sheets.counting import STAGE_DONE
 
-_Spending = tuple[tuple[tuple[str, str], int], ...]
+_StocksSpent = tuple[tuple[tuple[str, str], int], ...]
 """How much has been spent, by the worker's name and the stock."""
 
 
@@ -42,7 +42,7 @@ class StagedState(State, frozen=True):
     stage: int
     work: int = 0
     state: State | None = None
-    spent: _Spending = ()
+    spent: _StocksSpent = ()
     into_round: int = 0
 
 

@@ -15,7 +15,7 @@ from latchwork.core.dice import Dice
 from latchwork.core.errors import Forbidden
 from latchwork.core.kinds import Name, Whole
 from latchwork.core.steps import End, Move, Roll, State, Step
-from latchwork.core.task import AnyTask, Task
+from latchwork.core.task import Task
 from latchwork.sheets.damage import Damage, damage_dice
 from latchwork.sheets.fields import like
 from latchwork.sheets.hazards import Hazard
@@ -34,6 +34,8 @@ class Hurt(Consequence, frozen=True, tag="hurt"):
     others leaves each of them "half" or "no" damage.
     """
 
+    goes_without_saying = True
+
     outcome: str
     amount: int | None = None
     before: int | None = None
@@ -47,10 +49,6 @@ class Hurt(Consequence, frozen=True, tag="hurt"):
     @property
     def text(self) -> str:
         return self.line("The character")
-
-    @property
-    def goes_without_saying(self) -> bool:
-        return True
 
 
 def shared_out(hurts: Mapping[str, Hurt]) -> dict[str, Hurt]:
@@ -113,6 +111,22 @@ class Strike(Task[S], frozen=True, kw_only=True):
         """What a result of the save or the attack means."""
         raise NotImplementedError
 
+    @classmethod
+    def job(cls, bind: Callable[[Any, Any, Lookup], Mapping[str, object]] = lambda *_: {}) -> Job:
+        """The game's `strike`. The trap's fields supply options of their names, before `bind`."""
+
+        def bind_all(who: SkilledCharacter, trap: Hazard, scene: Lookup) -> dict[str, object]:
+            shared = cls.options().keys() & trap.options().keys() - who.options().keys()
+            options = {field: getattr(trap, field) for field in shared}
+            if trap.save:
+                options |= {"save": trap.save.title(), "save_bonus": who.save_bonus(trap.save)}
+            return {**options, **bind(who, trap, scene)}
+
+        gm = ("damage_rolled", *GM_MODIFIERS)
+        return Job(
+            STRIKE, "Caught by", cls, strikes, bind_all, lambda _: None, gm=gm, reaction=True
+        )
+
     def permit(self) -> None:
         if self.attack is not None and self.ac is None:
             raise Forbidden("The trap attacks, so the character's sheet needs their `ac`.")
@@ -156,23 +170,6 @@ class Strike(Task[S], frozen=True, kw_only=True):
 
 def _rolled_again(state: StrikeState, result: Result) -> Move:
     return Move(state.but(again=result.amount))
-
-
-def strike_job(
-    task: type[AnyTask],
-    bind: Callable[[Any, Any, Lookup], Mapping[str, object]] = lambda *_: {},
-) -> Job:
-    """A game's `strike`. The trap's fields supply the options of the same names, before `bind`."""
-
-    def bind_all(who: SkilledCharacter, trap: Hazard, scene: Lookup) -> dict[str, object]:
-        shared = task.options().keys() & trap.options().keys() - who.options().keys()
-        options = {field: getattr(trap, field) for field in shared}
-        if trap.save:
-            options |= {"save": trap.save.title(), "save_bonus": who.save_bonus(trap.save)}
-        return {**options, **bind(who, trap, scene)}
-
-    gm = ("damage_rolled", *GM_MODIFIERS)
-    return Job(STRIKE, "Caught by", task, strikes, bind_all, lambda _: None, gm=gm, reaction=True)
 
 
 def strikes(trap: Target) -> bool:

@@ -39,15 +39,19 @@ def undo_step(change: Change, saved: SavedAttempt) -> None:
     _keep_its_cost(change, saved, was)
     _keep_later_options(change.world, saved)
     attempt = CampaignAttempt.of(change.world, saved.id)
-    draft = draft_for(attempt, saved.number)
+    record_undo(change, draft_for(attempt, saved.number), written, attempt.target.shown)
+
+
+def record_undo(change: Change, draft: Draft, undone: Written, is_seen: bool = True) -> None:
+    """Say that an entry is `undone`. The party is told if they had it, and it `is_seen`."""
     draft.public = False
-    draft.gm.lines.append(undoing(written.gm))
-    if not withdraw_hidden(change, written) and attempt.target.shown and written.party:
-        draft.party.lines.append(undoing(written.party))
+    draft.gm.lines.append(_undoing(undone.gm))
+    if not _withdraw_hidden(change, undone) and is_seen and undone.party:
+        draft.party.lines.append(_undoing(undone.party))
     change.record(draft)
 
 
-def withdraw_hidden(change: Change, undone: Written) -> bool:
+def _withdraw_hidden(change: Change, undone: Written) -> bool:
     """Take what an undo has hidden again out of the party's journal, and say if there was any."""
     world, changes = change.world, journal.way_back_of(undone).changes
     found = (world.records.get(key) for key in changes if "shown" in changes[key])
@@ -213,7 +217,7 @@ def _take_back(change: Change, saved: SavedAttempt) -> Written:
     return written
 
 
-def undoing(entry: JournalEntry) -> Line:
+def _undoing(entry: JournalEntry) -> Line:
     name = journal.step_name(entry.lines)
     secret = any(line.secret for line in entry.lines if line.text == name)
     return Line("note", f"The GM undoes a step: {name}", secret=secret)

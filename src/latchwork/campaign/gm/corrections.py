@@ -36,11 +36,7 @@ def undo_act(change: Change, number: int | None) -> None:
     change.review_from = number
     if world.setup.heist and world.setup.heist.number < number:
         heist_events.add_tallies(world, {name: -n for name, n in way_back.tallies.items()})
-    draft = Draft(GM_TITLE, public=False)
-    draft.gm.lines.append(undo.undoing(written.gm))
-    if not undo.withdraw_hidden(change, written) and written.party:
-        draft.party.lines.append(undo.undoing(written.party))
-    change.record(draft)
+    undo.record_undo(change, Draft(GM_TITLE), written)
 
 
 def override_damage(

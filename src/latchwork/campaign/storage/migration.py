@@ -8,13 +8,13 @@ from collections.abc import Callable
 
 import msgspec
 
-from latchwork.campaign.storage import format_1, old_heist, old_marks, old_ways
+from latchwork.campaign.storage import format_1, format_2
 from latchwork.campaign.storage.old_campaign import OldCampaign
 from latchwork.campaign.storage.store import FORMAT, Unreadable
 
 STEPS: dict[int, tuple[Callable[[OldCampaign], None], ...]] = {
     2: (format_1.share_one_clock,),
-    3: (old_marks.split_marks, old_ways.give_ways_ids, old_heist.record_passed_steps),
+    3: (format_2.split_marks, format_2.give_ways_ids, format_2.record_passed_steps),
 }
 """For each format, the steps that bring a campaign to it from the format before."""
 
@@ -22,7 +22,7 @@ STEPS: dict[int, tuple[Callable[[OldCampaign], None], ...]] = {
 def migrate(db: sqlite3.Connection) -> None:
     [(saved_in,)] = db.execute("PRAGMA user_version")
     try:
-        old = OldCampaign(db, saved_in)
+        old = OldCampaign(db)
         for number in range(saved_in + 1, FORMAT + 1):
             for step in STEPS[number]:
                 step(old)

@@ -32,8 +32,8 @@ class OldCampaign:
     A damaged entry is left out, and is reported later when it is read.
     """
 
-    def __init__(self, db: sqlite3.Connection, saved_in: int) -> None:
-        self.db, self.saved_in = db, saved_in
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
         self.facts = read_facts(db)
         self.entries: list[OldEntry] = []
         self._texts: dict[int, bytes] = {}

@@ -52,7 +52,7 @@ class Hand(game.State, frozen=True, cache_hash=True):
     adding: int = 0
 
 
-Onward = Callable[[Hand, str | None], game.Move]
+AfterThrow = Callable[[Hand, str | None], game.Move]
 """Takes the hand after a step, and the test's result if that now stands."""
 
 
@@ -95,12 +95,12 @@ class D20Test:
         """The first throw."""
         return self._checks(hand.inspiration, hand.bardic > 0)
 
-    def rolled(self, hand: Hand, onward: Onward, result: game.Result) -> game.Move:
+    def rolled(self, hand: Hand, onward: AfterThrow, result: game.Result) -> game.Move:
         """The move for the result of any throw. It stands unless a held die can change it."""
         after = Hand(hand.inspiration, hand.bardic, result.miss)
         return onward(after, None if result.miss else result.tier)
 
-    def rescue(self, hand: Hand, miss: game.Miss, onward: Onward) -> game.Roll | game.Choice:
+    def rescue(self, hand: Hand, miss: game.Miss, onward: AfterThrow) -> game.Roll | game.Choice:
         """The step after a miss: the roll of a die that has been spent, or else the choice."""
         if hand.rerolling or hand.adding:
             about = game.Action("roll", "Roll", "It takes no time.", self._risk)

@@ -102,4 +102,4 @@ JOBS = (
         DndDevice.unless_forceable,
     ),
 )
-STRIKE = game.strike_job(Strike, _bind_held_dice)
+STRIKE = Strike.job(_bind_held_dice)

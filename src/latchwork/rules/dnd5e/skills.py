@@ -12,5 +12,5 @@ SKILLS = (
 
 
 def proficiency_bonus(level: int) -> int:
-    """It is +2 at first, and rises at levels 5, 9, 13 and 17."""
+    """The proficiency bonus, which is +2 at first and rises at levels 5, 9, 13 and 17."""
     return 2 + (min(max(level, 1), 20) - 1) // 4

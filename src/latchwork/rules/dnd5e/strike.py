@@ -15,7 +15,7 @@ class DndSaveState(game.StrikeState, frozen=True):
 
 
 class DndStrike(game.HalvingStrike[DndSaveState], frozen=True, kw_only=True):
-    """A save is a D20 Test like a check, so Luck and the held dice serve it too."""
+    """A trap against one victim. A save is a D20 Test, so Luck and the held dice serve it too."""
 
     name = "dnd5e strike"
     action_ids = d20_test.ACTION_IDS

@@ -78,7 +78,7 @@ class DndForceOpen(DndCheck, frozen=True, kw_only=True):
     name = "dnd5e force-open"
     summary = "Force a door or a lid open with Athletics. Every try makes a noise."
     example: ClassVar = {"bonus": 5, "dc": 20, "crowbar": True}
-    cost_weights: ClassVar = {**DndCheck.cost_weights, **game.NOISE_COSTS}
+    cost_weights: ClassVar = {**DndCheck.cost_weights, **game.Noise.cost_weights}
     done = game.End("broken-open", "It breaks open.", RULE, True, (game.Disabled(), game.Broken()))
     each_try = (game.Noise(),)
 

@@ -47,7 +47,7 @@ RULESET = game.Ruleset(
     SHEETS,
     JOBS,
     stocks=("hp",),
-    strike=game.strike_job(EngineeringStrike),
+    strike=EngineeringStrike.job(),
     summary="The first edition's Engineering skill: locks, traps, explosives and repairs.",
     example=game.Example("The Relay Station", __name__),
     labels=LABELS,

@@ -8,9 +8,7 @@ Share = Literal["full", "half", "no"]
 
 
 class Mishap(game.Harm, frozen=True, tag="mishap"):
-    @property
-    def text(self) -> str:
-        return "A mishap, for the GM to narrate."
+    text = "A mishap, for the GM to narrate."
 
 
 class Rigged(game.Consequence, frozen=True, tag="rigged"):
@@ -43,9 +41,7 @@ class HitPoints(game.Consequence, frozen=True, tag="hit-points"):
 
 
 class Crafted(game.Consequence, frozen=True, tag="crafted"):
-    @property
-    def text(self) -> str:
-        return "The item exists, and its maker repairs it faster than anyone else."
+    text = "The item exists, and its maker repairs it faster than anyone else."
 
 
 class Learned(game.Consequence, frozen=True, tag="learned"):

@@ -35,10 +35,7 @@ def _is_repairable(target: game.Target) -> bool:
 
 
 def _unless_unarmed(device: EngineeringDevice) -> str | None:
-    state = device.known_state
-    return (
-        None if state in (UNARMED, game.DISABLED) else f"{device.name} is {device.in_words(state)}."
-    )
+    return device.unless_in(UNARMED, game.DISABLED)
 
 
 def _unless_able_to_attack(trap: EngineeringDevice) -> str | None:
@@ -80,8 +77,7 @@ def _assessing(job_id: str, label: str, question: str) -> game.Job:
         return options | {"damage": it.damage_suffered, "dc": dc, "question": question}
 
     def closed(it: EngineeringDevice) -> str | None:
-        standing = it.kind == MACHINE or it.known_state == game.WORKING
-        return None if standing else f"{it.name} is {it.in_words(it.known_state)}."
+        return None if it.kind == MACHINE else it.unless_in(game.WORKING)
 
     fits = game.of_kind("structure", MACHINE)
     return _aided(job_id, label, Assess, fits, bind, closed, one_check=True, aside=True)

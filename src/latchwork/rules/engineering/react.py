@@ -5,9 +5,7 @@ from typing import Annotated, ClassVar
 
 from latchwork import game
 from latchwork.rules.engineering.consequences import DamageTaken, Share
-from latchwork.rules.engineering.skill import GREAT_SUCCESS, SUCCESS, Engineering
-
-_FAILURE = game.Result("failure")
+from latchwork.rules.engineering.skill import FAILURE, GREAT_SUCCESS, SUCCESS, Engineering
 
 
 class ReactState(game.State, frozen=True):
@@ -61,7 +59,7 @@ class EngineeringReact(Engineering[ReactState], frozen=True, kw_only=True):
             "trap sense": self.trap_sense,
             "shielding allies": -self.rules.allies_penalty * self.allies,
         }
-        tiers = (_FAILURE.tier, SUCCESS.tier, GREAT_SUCCESS.tier)
+        tiers = (FAILURE.tier, SUCCESS.tier, GREAT_SUCCESS.tier)
         check = self.check("roll", self.dc, self._grade, tiers, extra=extra)
         # The trap strikes whatever the character does, so there is no walking away from this roll.
         return game.Roll(check, self._reacted)
@@ -76,13 +74,13 @@ class EngineeringReact(Engineering[ReactState], frozen=True, kw_only=True):
 
     def _grade(self, _: int, total: int) -> game.Result:
         if total < self.dc:
-            return _FAILURE
+            return FAILURE
         return GREAT_SUCCESS if total >= self.dc + self.rules.react_margin else SUCCESS
 
     def _ending(self, result: game.Result, damage: int | None) -> game.End:
         taken = partial(self._taken, damage)
         rule = "20 Ranks" if self.allies else "15 Ranks"
-        if result == _FAILURE:
+        if result == FAILURE:
             return game.End("full-damage", "The trap strikes in full.", rule, False, taken("full"))
         if result == SUCCESS:
             return game.End("half-damage", "The blow is blunted.", rule, True, taken("half"))

@@ -169,6 +169,7 @@ class EngineeringDevice(game.Hazard, frozen=True, kw_only=True):
     ] = None
 
     unseen = (*game.Hazard.unseen, "magical", "unnoticed", "no_detonator", "save_negates", *ACCESS)
+    timers = ("fails_at", *game.Hazard.timers)
     former_names: ClassVar = {"attack_damage": "damage"}
     set_by_play = (*game.Hazard.set_by_play, "targets", "fails_at")
     only_for: ClassVar = {
@@ -189,7 +190,7 @@ class EngineeringDevice(game.Hazard, frozen=True, kw_only=True):
 
     @classmethod
     def renamed(cls, given: Mapping[str, Any]) -> dict[str, Any]:
-        """In older files, `damage` is what a structure has suffered."""
+        """The values by their present names. An older file's `damage` may be a structure's."""
         values = dict(given)
         if game.slug(str(values.get("damage"))) in game.like(Assess, "damage").names:
             values["damage_suffered"] = values.pop("damage")
@@ -222,10 +223,6 @@ class EngineeringDevice(game.Hazard, frozen=True, kw_only=True):
         rigged = RIGGED in (self.state, self.believed)
         return super().settled(rules).replace(fails_at=self.fails_at if rigged else None)
 
-    @property
-    def due(self) -> int | None:
-        return self.resets_at if self.fails_at is None else self.fails_at
-
     def when_due(self) -> tuple[Self, tuple[game.News, ...]]:
         """The rigged device fails, in truth or only in the party's belief."""
         if self.fails_at is None:
@@ -239,11 +236,6 @@ class EngineeringDevice(game.Hazard, frozen=True, kw_only=True):
         if true != believed:
             news.append(game.News(f"In truth it is {self.in_words(true)}.", secret=True))
         return self.in_state(true, believed, fails_at=None), tuple(news)
-
-    def shifted(self, seconds: int) -> Self:
-        if self.fails_at is None:
-            return super().shifted(seconds)
-        return self.replace(fails_at=self.fails_at + seconds)
 
     def status(self) -> tuple[str, ...]:
         return self._condition(self.known_state)

@@ -19,6 +19,7 @@ S = TypeVar("S", bound=game.State)
 Method = Literal["roll", "take-10", "take-20"]
 
 SUCCESS = game.Result("success")
+FAILURE = game.Result("failure")
 GREAT_SUCCESS = game.Result("great success")
 NEAR_MISS = game.Result("near miss")
 BAD_MISS = game.Result("bad miss")
@@ -38,6 +39,8 @@ class MethodState(game.State, frozen=True):
 
 
 class Engineering(game.Task[S], frozen=True, kw_only=True):
+    """A task of the Engineering skill. A subclass gives its steps."""
+
     usual_axes = ("bonus", "dc")
     action_ids: ClassVar[tuple[str, ...]] = ("roll", "take-10")
 

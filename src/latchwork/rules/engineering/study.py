@@ -6,9 +6,8 @@ from typing import Annotated, ClassVar
 
 from latchwork import game
 from latchwork.rules.engineering.consequences import Learned
-from latchwork.rules.engineering.skill import SUCCESS, Engineering, Method, choose_method
+from latchwork.rules.engineering.skill import FAILURE, SUCCESS, Engineering, Method, choose_method
 
-_FAILURE = game.Result("failure")
 _RECOGNISE = game.Action("recognise", "Look it over", "A simple, common item needs no check.")
 _FINDINGS = {
     "stability": "Its stability is known.",
@@ -28,10 +27,12 @@ class StudyState(game.State, frozen=True):
 
 
 class Study(Engineering[StudyState], frozen=True, kw_only=True):
+    """One check to learn something. A subclass gives its DC, its time and what is found."""
+
     action_ids: ClassVar[tuple[str, ...]] = ("roll", "take-10", "take-20")
     cost_weights: ClassVar = {}
     rule: ClassVar[str]
-    tiers: ClassVar[tuple[str, ...]] = (_FAILURE.tier, SUCCESS.tier)
+    tiers: ClassVar[tuple[str, ...]] = (FAILURE.tier, SUCCESS.tier)
 
     dc: Annotated[int | None, game.Whole("A DC in place of the chart's.", 0, 100)] = None
 
@@ -74,11 +75,11 @@ class Study(Engineering[StudyState], frozen=True, kw_only=True):
 
     def _grade(self, _: int, total: int) -> game.Result:
         margin = total - self._dc()
-        return _FAILURE if margin < 0 else game.Result(SUCCESS.tier, self._extra_facts(margin))
+        return FAILURE if margin < 0 else game.Result(SUCCESS.tier, self._extra_facts(margin))
 
     def _settle(self, method: Method, result: game.Result) -> game.Move:
         seconds = self._time(method)
-        if result != _FAILURE:
+        if result != FAILURE:
             learned = (Learned(1 + result.amount),)
             return game.Move(
                 game.End("learned", self._finding(), self.rule, True, learned), seconds
@@ -161,6 +162,8 @@ class EngineeringAssess(Study, frozen=True, kw_only=True):
 
 
 class Identify(Study, frozen=True, kw_only=True):
+    """Recalling what something is, for which taking 20 needs a means of research."""
+
     research: Annotated[
         bool, game.Flag("The character has a means of research, and so can take 20.")
     ] = False
@@ -226,7 +229,7 @@ class EngineeringIdentifyCreature(Identify, frozen=True, kw_only=True):
     stands_for: ClassVar = {"rarity": ("dc",), "cr": ("dc",)}
     rule = "Identify Creature"
     # A success cannot just be named: its margin decides the number of facts.
-    tiers = (_FAILURE.tier,)
+    tiers = (FAILURE.tier,)
 
     rarity: Annotated[
         str, game.OneOf("How rare it is.", ("very-common", "average", "rare"), ask=True)

@@ -16,7 +16,7 @@ __all__ = [
 
 
 def _locked_door(lock: str) -> game.Preset:
-    """A door is very hard to force, which in this game means 5 more than its lock's DC."""
+    """A door with such a lock. It is very hard to force, which means 5 more than the lock's DC."""
     force_dc = Locks().entry(lock).dc + 5
     return game.Preset(f"{lock.title()} lock", {"lock": lock, "force_dc": force_dc})
 

@@ -14,7 +14,7 @@ from latchwork.rules.pathfinder2e.ranks import (
     THIEVERY,
 )
 from latchwork.rules.pathfinder2e.settings import PathfinderRules
-from latchwork.rules.pathfinder2e.state import Method, PathfinderState
+from latchwork.rules.pathfinder2e.state import CheckMethod, PathfinderState
 
 _AID = {
     degrees.CRITICAL_SUCCESS: 2,
@@ -158,7 +158,7 @@ class PathfinderCheck(game.Task[PathfinderState], frozen=True, kw_only=True):
         event = _AIDED.of(self.rules.aid_dc, f"{aid:+}".replace("-", "−") if aid else "nothing")
         return game.Move(work.but(aid=degree.tier, aid_used=True), 0, (event,))
 
-    def _rolled(self, work: PathfinderState, method: Method, degree: game.Result) -> game.Move:
+    def _rolled(self, work: PathfinderState, method: CheckMethod, degree: game.Result) -> game.Move:
         if method == "blind":
             return game.Move(_rolling_again(work), self.seconds, (), HERO_POINT_SPENT)
         is_enough = degree == degrees.CRITICAL_SUCCESS or (
@@ -186,21 +186,21 @@ class PathfinderCheck(game.Task[PathfinderState], frozen=True, kw_only=True):
         return self.assurance is None and self.aid_bonus is None and not self.fortune
 
     @game.cached_method
-    def _methods(self, has_hero_points: bool) -> tuple[Method, ...]:
+    def _methods(self, has_hero_points: bool) -> tuple[CheckMethod, ...]:
         """The ways to make a check. With fortune, a plain roll is offered only for a hero point."""
-        methods: list[Method] = ["fortune"] if self.fortune else []
+        methods: list[CheckMethod] = ["fortune"] if self.fortune else []
         if (has_hero_points and not self.blind) or not self.fortune:
             methods.append("roll")
         if has_hero_points and self.blind:
             methods.append("blind")
         return (*methods, "assurance") if self.assurance is not None else tuple(methods)
 
-    def _is_assured(self, method: Method) -> bool:
+    def _is_assured(self, method: CheckMethod) -> bool:
         """Whether Assurance gives the result. Under misfortune it only cancels the misfortune."""
         return method == "assurance" and not self.misfortune
 
     @game.cached_method
-    def _check(self, method: Method, aid: str | None, stuck: bool) -> game.Check:
+    def _check(self, method: CheckMethod, aid: str | None, stuck: bool) -> game.Check:
         rules, label = self.rules, self.skill
         if self._is_assured(method):
             dice, label = game.Dice.taking(ASSURED_DIE), f"{label} (Assurance)"
@@ -234,7 +234,7 @@ class PathfinderCheck(game.Task[PathfinderState], frozen=True, kw_only=True):
     # The words of each choice
 
     @game.cached_method
-    def _action(self, method: Method, danger: str) -> game.Action:
+    def _action(self, method: CheckMethod, danger: str) -> game.Action:
         action_id, label, told = _METHODS[method]
         rolls = not self._is_assured(method)
         if method == "roll":

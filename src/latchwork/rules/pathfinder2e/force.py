@@ -26,7 +26,7 @@ class PathfinderForceOpen(PathfinderCheck, frozen=True, kw_only=True):
     name = "pathfinder2e force-open"
     summary = "Force a door or a lid open: one success will do, but every try makes a noise."
     example: ClassVar = {"bonus": 9, "dc": 20, "crowbar": True}
-    cost_weights: ClassVar = {**game.NOISE_COSTS, "hero_points": HERO_POINT_COST}
+    cost_weights: ClassVar = {**game.Noise.cost_weights, "hero_points": HERO_POINT_COST}
 
     bonus: Annotated[int, game.Whole("The whole Athletics modifier.", -20, 100, ask=True)]
     skill: Annotated[

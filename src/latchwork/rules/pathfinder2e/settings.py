@@ -6,12 +6,10 @@ from typing import Annotated
 from latchwork import game
 from latchwork.game import degrees
 
-MOST_SUCCESSES = 100
-
 
 class Lock(game.Settings, frozen=True, kw_only=True):
     dc: Annotated[int, game.Whole("Its DC.", 0, 100)] = 20
-    successes: Annotated[int, game.Whole("The successes that open it.", 1, MOST_SUCCESSES)] = 3
+    successes: Annotated[int, game.Whole("The successes that open it.", 1, 100)] = 3
 
 
 class Locks(game.Settings, frozen=True, kw_only=True):

@@ -237,7 +237,7 @@ _job = partial(
     by_way=True,
 )
 SHEETS = (PathfinderCharacter, PathfinderDevice)
-STRIKE = game.strike_job(Strike, lambda who, *_: {"against_traps": who.against_traps})
+STRIKE = Strike.job(lambda who, *_: {"against_traps": who.against_traps})
 JOBS = (
     _job("pick-lock", "Pick", PickLock, game.of_kind("lock"), _bind_tools),
     _job("disable", "Disable", Disable, game.of_kind("trap"), _bind_trap, _unless_disarmable),

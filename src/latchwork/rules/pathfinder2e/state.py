@@ -4,7 +4,7 @@ from typing import Literal
 
 from latchwork import game
 
-Method = Literal["roll", "fortune", "assurance", "blind", "hero-point"]
+CheckMethod = Literal["roll", "fortune", "assurance", "blind", "hero-point"]
 
 
 class PathfinderState(game.State, frozen=True):
@@ -22,7 +22,7 @@ class PathfinderState(game.State, frozen=True):
     traces: bool = False
     hero_points: int = 0
     tries: int = 0
-    method: Method | None = None
+    method: CheckMethod | None = None
     aid: str | None = None
     rolled: str | None = None
     into_round: int = 0
@@ -35,12 +35,8 @@ class PathfinderState(game.State, frozen=True):
 
 
 class ToolsBroken(game.Harm, frozen=True, tag="tools-broken"):
-    @property
-    def text(self) -> str:
-        return "The tools are broken, and there is no spare set."
+    text = "The tools are broken, and there is no spare set."
 
 
 class Stuck(game.Consequence, frozen=True, tag="stuck"):
-    @property
-    def text(self) -> str:
-        return "It jams, which makes it harder for anyone to force."
+    text = "It jams, which makes it harder for anyone to force."

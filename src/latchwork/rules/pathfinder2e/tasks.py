@@ -7,7 +7,7 @@ from latchwork import game
 from latchwork.game import degrees
 from latchwork.rules.pathfinder2e.check import HERO_POINT_COST, PathfinderCheck
 from latchwork.rules.pathfinder2e.ranks import RANKS, THIEVERY, TRAINED, UNTRAINED, qualifies
-from latchwork.rules.pathfinder2e.settings import MOST_SUCCESSES, Lock, Locks
+from latchwork.rules.pathfinder2e.settings import Lock, Locks
 from latchwork.rules.pathfinder2e.state import PathfinderState, ToolsBroken
 
 _CLEAN = game.Event("two-successes", "{}, and this check leaves no trace.", "Critical Success")
@@ -45,6 +45,8 @@ _SET_OFF = {
 
 
 class PathfinderTask(PathfinderCheck, frozen=True, kw_only=True):
+    """Work that gathers successes. A subclass says what a critical failure does."""
+
     cost_weights: ClassVar = {game.MISHAPS: game.MISHAP_COST, "hero_points": HERO_POINT_COST}
     done: ClassVar[tuple[str, str]]
     """The id and text of the good ending."""
@@ -58,7 +60,7 @@ class PathfinderTask(PathfinderCheck, frozen=True, kw_only=True):
         game.Whole(
             "The successes needed. By default it is 1, or what the lock's quality gives.",
             1,
-            MOST_SUCCESSES,
+            100,
             ask=True,
         ),
     ] = None
@@ -254,7 +256,7 @@ class PathfinderPickLock(PathfinderTask, frozen=True, kw_only=True):
         return (*super().progress(state), *picks)
 
     def _kept_after_mishap(self, last: PathfinderState) -> int:
-        """When the last picks have broken, the successes wait for new ones."""
+        # When the last picks have broken, the successes wait for new ones.
         return last.successes
 
     def _failed(self, work: PathfinderState, seconds: int, degree: game.Result) -> game.Move:

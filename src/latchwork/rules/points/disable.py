@@ -243,7 +243,7 @@ class PointsDisable(game.Task[PointsState], frozen=True, kw_only=True):
         return state.but(picks=self.start().picks)
 
     def restarted(self, last: PointsState) -> PointsState:
-        """A failure state wipes only the points. Work that ran out of picks keeps them."""
+        # A failure state wipes only the points. Work that ran out of picks keeps them.
         if last.successes >= self.target:
             return self.start()
         if last.failures >= self.limit:

@@ -10,9 +10,7 @@ from latchwork.rules.thievery.state import ThieveryState
 
 
 class SaveMisfortune(game.Consequence, frozen=True, tag="save-misfortune"):
-    @property
-    def text(self) -> str:
-        return "The character has Misfortune on any save against its effect."
+    text = "The character has Misfortune on any save against its effect."
 
 
 _RULE = "Critical Failure"

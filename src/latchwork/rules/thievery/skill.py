@@ -35,6 +35,8 @@ _LOCKED_OUT = game.End(
 
 
 class Thievery(game.Task[ThieveryState], frozen=True, kw_only=True):
+    """Work by taking time or by pushing it. A subclass says what a critical failure does."""
+
     done: ClassVar[game.End]
     example: ClassVar = {"bonus": 10, "ranks": 2, "level": 6, "strain": 2, "sup": 2}
     usual_axes = ("bonus", "dc")

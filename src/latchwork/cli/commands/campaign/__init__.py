@@ -2,17 +2,7 @@
 
 import click
 
-from latchwork.cli.commands.campaign import (
-    files,
-    heists,
-    imports,
-    marks,
-    play,
-    records,
-    scene,
-    show,
-    traps,
-)
+from latchwork.cli.commands.campaign import files, imports, marks, play, records, scene, show, traps
 from latchwork.core.text import command_name, match_name
 
 _COMMANDS = (
@@ -22,7 +12,7 @@ _COMMANDS = (
     *(scene.deadline, scene.level_up, scene.note, scene.withdraw_note),
     *(traps.search, traps.approach, traps.searching, traps.notices, traps.set_off),
     *(traps.catch, traps.saves, traps.damage, traps.beaten, traps.take_back),
-    *(heists.start_heist, heists.end_heist),
+    *(scene.start_heist, scene.end_heist),
     *(play.give_up, play.undo, play.override, scene.forget),
     *(imports.import_, marks.check, marks.checked, files.export, files.journal, files.rules),
     *(files.back_up, files.restore),

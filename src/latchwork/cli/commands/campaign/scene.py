@@ -1,4 +1,4 @@
-"""The commands that run a scene: what the party is shown, the clock, and notes."""
+"""The commands that run a scene: what the party is shown, the clock, notes and the heist."""
 
 from typing import TYPE_CHECKING
 
@@ -111,3 +111,21 @@ def forget(file: str, character: str, target: str) -> None:
     """Reset a character's progress and lockout on a target."""
     with reporting(file) as campaign:
         campaign.forget(character, target)
+
+
+@campaign_command("start-heist")
+@click.argument("route", required=False)
+def start_heist(file: str, route: str | None) -> None:
+    """Begin the heist on a route.
+
+    Advice then serves the whole heist, and the route's deadline and limits count from now.
+    """
+    with reporting(file) as campaign:
+        campaign.start_heist(route)
+
+
+@campaign_command("end-heist")
+def end_heist(file: str) -> None:
+    """End the current heist. Advice is then for one device at a time again."""
+    with reporting(file) as campaign:
+        campaign.end_heist()
