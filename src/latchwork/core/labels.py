@@ -5,6 +5,7 @@ Each game lists its own spellings in `Ruleset.labels`, and they are added here w
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from latchwork.core.errors import spell_options
 from latchwork.core.text import capitalised
@@ -25,6 +26,7 @@ def add_labels(labels: Labels) -> None:
             _spellings.setdefault(name, words)
         else:
             _units.setdefault(name, words)
+    label_of.cache_clear()
 
 
 def name_in_words(name: str) -> str:
@@ -37,6 +39,7 @@ def name_in_words(name: str) -> str:
     return " ".join(_spellings.get(word, word) for word in re.split("[-_.]", name))
 
 
+@lru_cache(maxsize=1024)
 def label_of(name: str) -> str:
     """A name as it stands alone, on a form or above a column: `base_dc` is "Base DC"."""
     return capitalised(name_in_words(name))

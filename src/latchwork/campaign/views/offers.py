@@ -59,20 +59,26 @@ class Offered(NamedTuple):
         return cls(_offer_of(attempt, for_gm), attempt.timing, prospect)
 
     def offer_in(self, world: World) -> Offer:
-        """The offer at the world's game time, when it may be able to overlap a companion's work."""
+        """The offer at the world's game time. It shares nothing that its caller could change."""
+        return replace(self.offer, values={**self.offer.values}, meanwhile=self._meanwhile(world))
+
+    def _meanwhile(self, world: World) -> str | None:
         offer, timing, clock = self.offer, self.timing, world.clock
         if timing.open or timing.reaction or offer.refusal not in (None, NO_TIME):
-            return offer
+            return None
         start = clock.start_of(timing.character, timing.target, meanwhile=True)
-        if start >= timing.begins(clock):
-            return offer
+        if start >= clock.next_round:
+            return None
         if offer.refusal and not world.has_time_for(timing._replace(meanwhile=True)):
-            return offer
+            return None
         leader = world.records.get(clock.leader or "")
-        whose = f"{leader.name}'s" if leader and leader.id != offer.character else "the others'"
-        return replace(
-            offer, meanwhile=f"Start at {format_duration(start)}, alongside {whose} work."
-        )
+        return _alongside(start, leader.name if leader and leader.id != offer.character else None)
+
+
+@lru_cache(maxsize=64)
+def _alongside(start: int, leader: str | None) -> str:
+    whose = f"{leader}'s" if leader else "the others'"
+    return f"Start at {format_duration(start)}, alongside {whose} work."
 
 
 def on_offer(world: World, character: str, target: str, for_gm: bool) -> tuple[Offered, ...]:
