@@ -186,3 +186,19 @@ def test_assessing_a_machine_is_no_part_of_a_heists_plan(table):
     with yard.open() as campaign:
         start = campaign.gm.guidance().start
     assert (start.job, start.way) == ("disable", "Disable")
+
+
+@pytest.mark.parametrize("persistent", [False, True])
+def test_no_separate_reaction_is_offered_while_the_traps_own_is_owed(table, persistent):
+    def reacting():
+        [dart] = ship.view().targets
+        return [ship.record(each.character).name for each in dart.offers if each.task == "react"]
+
+    ship = table("engineering", '[[character]]\nname = "Pike"\nranks = 15\nreflex = 3')
+    ship.add("character", {"name": "Juno", "ranks": 15})
+    trap = {"kind": "trap", "dc": 30, "rounds": 1, "save": "reflex", "save_dc": 20, "damage": 9}
+    ship.add("device", {"name": "Dart", "persistent": persistent, **trap})
+    ship.play("Pike", "Dart", "1-round", "roll", 2, task="disable")
+    assert reacting() == ["Juno"]
+    assert "blunts the blow, and takes 4" in ship.play("Pike", "Dart", 2, 20).ending.text
+    assert reacting() == ["Pike", "Juno"] * persistent

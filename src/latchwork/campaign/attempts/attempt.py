@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
-from latchwork.campaign.attempts.strikes import is_traps_own_roll, owes_to_live_trap
+from latchwork.campaign.attempts.strikes import is_traps_own_roll, owes_to, owes_to_live_trap
 from latchwork.campaign.attempts.terms import Knowledge, Terms
 from latchwork.campaign.clock import Timing
 from latchwork.campaign.saved import SavedAttempt, attempt_id
@@ -296,6 +296,12 @@ class CampaignAttempt:
             return True
         way = self.job.way_on(self.world.as_known(self.target, self.character))
         return way is not None and not way.hidden
+
+    def is_offered_to(self, gm: bool) -> bool:
+        """Whether a viewer is offered it. A roll that is owed to a trap has its own reaction."""
+        if self.job.reaction and owes_to(self.world, self.character, self.target):
+            return self.under_way
+        return self.under_way or (self.is_told_to(gm) and not self.closed)
 
     def next_step(self, gm: bool) -> Step:
         """The step that a viewer is asked to take."""

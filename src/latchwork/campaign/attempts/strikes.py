@@ -38,9 +38,13 @@ def is_traps_own_roll(trap: Target, state: State, step: Step) -> bool:
 def owes_to_live_trap(world: World, who: Character, target: Target) -> bool:
     """Whether work on a target could set off a trap whose last strike at the worker is open."""
     traps = (target, *world.traps_on(target)) if isinstance(target, Device) else ()
-    live = (each.id for each in traps if each.known_state == WORKING)
-    owed = (world.saved_attempt(attempt_id(who.id, each, STRIKE)) for each in live)
-    return any(each and each.open for each in owed)
+    return any(each.known_state == WORKING and owes_to(world, who, each) for each in traps)
+
+
+def owes_to(world: World, who: Character, trap: Target) -> bool:
+    """Whether a trap's last strike at a character is still open."""
+    strike = world.saved_attempt(attempt_id(who.id, trap.id, STRIKE))
+    return bool(strike and strike.open)
 
 
 def strikes_of(world: World, trap: str, cause: int | None = None) -> list[SavedAttempt]:

@@ -111,11 +111,7 @@ def _offered(
 ) -> tuple[Offered, ...]:
     jobs = (job for job in world.ruleset.jobs_on(target) if for_gm or not job.reaction)
     attempts = (CampaignAttempt(world, character, target, job) for job in jobs)
-    seen = [
-        attempt.seen_by(for_gm)
-        for attempt in attempts
-        if attempt.under_way or (attempt.is_told_to(for_gm) and not attempt.closed)
-    ]
+    seen = [each.seen_by(for_gm) for each in attempts if each.is_offered_to(for_gm)]
     return tuple(Offered.of(attempt, for_gm) for attempt in best_way_first(seen))
 
 
