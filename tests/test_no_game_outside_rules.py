@@ -5,13 +5,13 @@ from pathlib import Path
 
 import latchwork
 from latchwork.core.consequences import Consequence
-from latchwork.game import CountingHazard, HalvingStrike, HazardRules, Npc, SkilledCharacter
+from latchwork.game import CountingHazard, CountingRules, HalvingStrike, Npc, SkilledCharacter
 from latchwork.rules.registry import BUILT_IN, find_ruleset
 from latchwork.sheets.routes import Route
 
 SOURCE = Path(latchwork.__file__).parent
 
-SHARED_SHEETS = (SkilledCharacter, Npc, CountingHazard, Route, HalvingStrike, HazardRules)
+SHARED_SHEETS = (SkilledCharacter, Npc, CountingHazard, Route, HalvingStrike, CountingRules)
 # What any game can have: the shared sheets' fields, and the parts of a task, check and ending.
 SHARED = {
     *(name for sheet in SHARED_SHEETS for name in sheet.options()),

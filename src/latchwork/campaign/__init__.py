@@ -1,48 +1,29 @@
 """A campaign: the party, its devices and every consequence, in one SQLite file."""
 
-from latchwork.campaign.areas import Area, Focus
-from latchwork.campaign.attempts.position import AttemptPosition
-from latchwork.campaign.campaign import Campaign
-from latchwork.campaign.errors import NotFound, Stale
-from latchwork.campaign.imports import Arrival, FileReport, Source
-from latchwork.campaign.journal import JournalEntry
-from latchwork.campaign.marks import Correction
-from latchwork.campaign.scenes import LARGEST_SCENE
-from latchwork.campaign.seat import Seat
-from latchwork.campaign.storage.errors import FileTrouble
-from latchwork.campaign.views.attempt import AttemptView, Outcome
-from latchwork.campaign.views.offers import Offer
-from latchwork.campaign.views.table import CharacterView, GmView, PlayerView
-from latchwork.campaign.views.targets import GmTarget, TargetView
-from latchwork.campaign.views.traps import GoingOff, Noticing, Victim
-from latchwork.sheets.records import KINDS, Record
-
-__all__ = [
-    "KINDS",
-    "LARGEST_SCENE",
-    "Area",
-    "Arrival",
-    "AttemptPosition",
-    "AttemptView",
-    "Campaign",
-    "CharacterView",
-    "Correction",
-    "FileReport",
-    "FileTrouble",
-    "Focus",
-    "GmTarget",
-    "GmView",
-    "GoingOff",
-    "JournalEntry",
-    "NotFound",
-    "Noticing",
-    "Offer",
-    "Outcome",
-    "PlayerView",
-    "Record",
-    "Seat",
-    "Source",
-    "Stale",
-    "TargetView",
-    "Victim",
-]
+from latchwork.campaign.areas import Area as Area
+from latchwork.campaign.areas import Focus as Focus
+from latchwork.campaign.attempts.position import AttemptPosition as AttemptPosition
+from latchwork.campaign.campaign import Campaign as Campaign
+from latchwork.campaign.errors import NotFound as NotFound
+from latchwork.campaign.errors import Stale as Stale
+from latchwork.campaign.imports import Arrival as Arrival
+from latchwork.campaign.imports import FileReport as FileReport
+from latchwork.campaign.imports import Source as Source
+from latchwork.campaign.journal import JournalEntry as JournalEntry
+from latchwork.campaign.marks import Correction as Correction
+from latchwork.campaign.scenes import LARGEST_SCENE as LARGEST_SCENE
+from latchwork.campaign.seat import Seat as Seat
+from latchwork.campaign.storage.errors import FileTrouble as FileTrouble
+from latchwork.campaign.views.attempt import AttemptView as AttemptView
+from latchwork.campaign.views.attempt import Outcome as Outcome
+from latchwork.campaign.views.offers import Offer as Offer
+from latchwork.campaign.views.table import CharacterView as CharacterView
+from latchwork.campaign.views.table import GmView as GmView
+from latchwork.campaign.views.table import PlayerView as PlayerView
+from latchwork.campaign.views.targets import GmTarget as GmTarget
+from latchwork.campaign.views.targets import TargetView as TargetView
+from latchwork.campaign.views.traps import GoingOff as GoingOff
+from latchwork.campaign.views.traps import Noticing as Noticing
+from latchwork.campaign.views.traps import Victim as Victim
+from latchwork.sheets.records import KINDS as KINDS
+from latchwork.sheets.records import Record as Record

@@ -10,6 +10,7 @@ from latchwork.campaign.attempts.attempt import CampaignAttempt
 from latchwork.campaign.errors import Stale
 from latchwork.campaign.heists import keep_tallies
 from latchwork.campaign.journal import Draft
+from latchwork.campaign.marks import marks_of
 from latchwork.campaign.saved import SavedAttempt
 from latchwork.campaign.world import World
 from latchwork.core.errors import BadInput, blaming
@@ -167,7 +168,7 @@ def tell_changes(draft: Draft, old: Record, new: Record) -> None:
 
 
 def _tell_marks(draft: Draft, old: Record, new: Record) -> None:
-    before, after = (getattr(record, "to_check", ()) for record in (old, new))
+    before, after = marks_of(old), marks_of(new)
     lines = [f"{new.name} needs checking. {mark}" for mark in after if mark not in before]
     if any(mark not in after for mark in before):
         lines.append(

@@ -1,88 +1,23 @@
 """A device that keeps the successes earned on it, so that a party can share the work."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 
 from latchwork.core.consequences import Consequence, SetOff
 from latchwork.core.kinds import Flag, ListOf, Whole
 from latchwork.core.options import Settings
-from latchwork.core.steps import End
-from latchwork.core.task import Gauge
+from latchwork.sheets.counts import MOST_EARNED, MOST_PARTS, Count, Earned, StageDone
 from latchwork.sheets.devices import DISABLED, WORKING
 from latchwork.sheets.fields import like, placed
 from latchwork.sheets.forcing import Broken
 from latchwork.sheets.hazards import JAMMED, Hazard
 from latchwork.sheets.records import Moment, Record, Target
 from latchwork.sheets.skills import SkilledCharacter
-from latchwork.sheets.ways import MOST_SUCCESSES, MOST_WAYS, Way
+from latchwork.sheets.ways import MOST_WAYS, Way
 
-MOST_PARTS = 20
-MOST_EARNED = MOST_SUCCESSES * MOST_PARTS
 _MARKS = ("traces", "broken")
-
-
-class Earned(Consequence, frozen=True, tag="earned"):
-    """The way that is being worked now has this many `successes`. A check may leave `traces`."""
-
-    is_running_total = True
-
-    successes: int
-    traces: bool = False
-
-    @property
-    def text(self) -> str:
-        return f"Successes on the device so far: {self.successes}."
-
-    @property
-    def goes_without_saying(self) -> bool:
-        return True
-
-
-class StageDone(Consequence, frozen=True, tag="stage-done"):
-    """The way that is being worked is complete, which opens the device's next stage."""
-
-    @property
-    def text(self) -> str:
-        return "The next stage is open."
-
-    @property
-    def goes_without_saying(self) -> bool:
-        return True
-
-
-STAGE_DONE = End(
-    "stage-done", "That stage is done, and the next is open.", "Stages", True, (StageDone(),)
-)
-
-
-class Count(NamedTuple):
-    """What a way needs: `each` successes on every one of its `parts`, one part after another.
-
-    The successes on all of its parts are counted as one number.
-    """
-
-    each: int
-    parts: int = 1
-
-    @property
-    def needed(self) -> int:
-        return self.each * self.parts
-
-    def after(self, earned: int, gained: int) -> int:
-        """The count once a check has `gained` successes, which go to one part only."""
-        return earned + min(gained, self.each - earned % self.each)
-
-    def place(self, earned: int) -> tuple[int, int]:
-        """The part that the work has reached, from 1, and the successes on that part."""
-        part = min(max(earned // self.each, 0), self.parts - 1)
-        return part + 1, min(earned - part * self.each, self.each)
-
-    def gauges(self, earned: int) -> tuple[Gauge, ...]:
-        successes = Gauge("Successes", self.place(earned)[1], self.each)
-        done = Gauge("Parts done", min(earned // self.each, self.parts), self.parts)
-        return (successes, done) if self.parts > 1 else (successes,)
 
 
 class CountedWay(Way, frozen=True, kw_only=True):
@@ -104,8 +39,9 @@ class CountedWay(Way, frozen=True, kw_only=True):
 class CountingHazard(Hazard, frozen=True, kw_only=True):
     """A hazard that counts the successes on each of its ways, whoever earned them.
 
-    Its tasks take the options `parts`, `earned` and `traces`, and tell of each new count with
-    `Earned`. Where their option `more_stages` is set, they end in `STAGE_DONE`.
+    Its tasks take the options `parts`, `earned: SuccessesEarned` and `traces`, and tell of each new
+    count with `Earned`. Where their option `more_stages: MoreStages` is set, they end in
+    `STAGE_DONE`.
     """
 
     successes: Annotated[int | None, like(Way, "successes")] = None
@@ -167,8 +103,7 @@ class CountingHazard(Hazard, frozen=True, kw_only=True):
 
     def unless_forceable(self) -> str | None:
         """Why it cannot be forced now. A lock that cannot be picked can still be forced."""
-        state = self.known_state
-        return None if state in (WORKING, JAMMED) else f"{self.name} is {self.in_words(state)}."
+        return self.unless_in(WORKING, JAMMED)
 
     # Stages
 

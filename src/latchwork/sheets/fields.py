@@ -38,6 +38,15 @@ class Sheet(Declared, frozen=True, kw_only=True, cache_hash=True):
         first = (name for name in declared if name not in cls.listed_last)
         return {name: declared[name] for name in (*first, *cls.listed_last)}
 
+    @classmethod
+    def filled_in(cls, given: Mapping[str, object], who: str) -> Self:
+        """A sheet from its fields' values as people type them. Blank means the default."""
+        values = {name: value for name, value in given.items() if value not in (None, "")}
+        cls.require_options(values, who)
+        sheet = cls(**{name: cls.options()[name].read(value) for name, value in values.items()})
+        sheet.validate()
+        return sheet
+
     def replace(self, **changes: Any) -> Self:
         return structs.replace(self, **changes)
 

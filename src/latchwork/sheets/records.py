@@ -86,13 +86,8 @@ class Record(Sheet, frozen=True, kw_only=True):
     @classmethod
     def build(cls, given: Mapping[str, object], base: "Record | None" = None) -> Self:
         """A record from values as people type them, laid over `base`. Blank means the default."""
-        values: dict[str, Any] = base.values() if base else {}
-        values.update(cls.match_fields(given))
-        values = {key: value for key, value in values.items() if value not in (None, "")}
-        cls.require_options(values, f"Each {cls.noun}")
-        read = {name: cls.options()[name].read(value) for name, value in values.items()}
-        record = cls(**read)
-        record.validate()
+        values = {**(base.values() if base else {}), **cls.match_fields(given)}
+        record = cls.filled_in(values, f"Each {cls.noun}")
         return record.replacing(base) if base else record
 
     @classmethod

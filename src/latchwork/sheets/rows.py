@@ -70,20 +70,11 @@ class Rows(Kind):
                     given = self._split(given)
                 if not isinstance(given, Mapping):
                     raise BadInput(f"it must be a table of names and values, not {quoted(given)}.")
-                return self._build(name, given)
+                values = self.row.match_options(given, f"a field of a {name_in_words(name)}")
+                is_blank = all(value in (None, "") for value in values.values())
+                return None if is_blank else self.row.filled_in(values, "it")
         except BadInput as error:
             raise BadInput(f"{error}{advice}") from None
-
-    def _build(self, name: str, given: Mapping[str, object]) -> Row | None:
-        options = self.row.options()
-        values = self.row.match_options(given, f"a field of a {name_in_words(name)}")
-        values = {key: value for key, value in values.items() if value not in (None, "")}
-        if not values:
-            return None
-        self.row.require_options(values, "it")
-        row = self.row(**{key: options[key].read(value) for key, value in values.items()})
-        row.validate()
-        return row
 
     def _split(self, text: str) -> dict[str, object]:
         """The fields of a typed row. A flag's name alone means yes."""

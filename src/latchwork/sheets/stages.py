@@ -14,7 +14,7 @@ from latchwork.core.consequences import Spent
 from latchwork.core.durations import ROUND
 from latchwork.core.steps import Action, Choice, End, Move, Roll, State, Step
 from latchwork.core.task import AnyTask, Task, cached_method
-from latchwork.sheets.counting import STAGE_DONE
+from latchwork.sheets.counts import STAGE_DONE
 
 _StocksSpent = tuple[tuple[tuple[str, str], int], ...]
 """How much has been spent, by the worker's name and the stock."""

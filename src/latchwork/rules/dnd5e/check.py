@@ -13,7 +13,6 @@ RULE = "Ability checks"
 
 _ONE = (game.Event("one-success", "One success.", RULE),)
 _NONE = (game.Event("no-progress", "No progress.", RULE),)
-_OUT_OF_TRIES = game.End("out-of-tries", "This character has no tries left.", "House rule")
 
 
 class DndState(game.State, frozen=True):
@@ -96,7 +95,7 @@ class DndCheck(game.Task[DndState], frozen=True, kw_only=True):
         if state.successes >= self.count.needed:
             return self.ending
         if self._is_out_of_tries(state):
-            return _OUT_OF_TRIES
+            return self.rules.out_of_tries
         return game.Roll(self._test.check(hand), partial(self._tried, state), True, self._try)
 
     def _tried(self, work: DndState, result: game.Result) -> game.Move:
@@ -108,7 +107,7 @@ class DndCheck(game.Task[DndState], frozen=True, kw_only=True):
     def _onward(self, work: DndState, hand: Hand, tier: str | None) -> game.Move:
         if tier is None:
             return game.Move(work.but(hand=hand))
-        work = work.but(hand=hand, tries=work.tries + bool(self.rules.most_tries))
+        work = work.but(hand=hand, tries=self.rules.after_try(work.tries))
         if tier == d20_test.SUCCESS:
             earned = min(work.successes + 1, self.count.needed)
             events = _ONE if self.count.needed > 1 else ()
@@ -118,7 +117,7 @@ class DndCheck(game.Task[DndState], frozen=True, kw_only=True):
         return game.Move(work, 0, _NONE)
 
     def _is_out_of_tries(self, state: DndState) -> bool:
-        return 0 < self.rules.most_tries <= state.tries and not state.hand.miss
+        return self.rules.allows_no_more(state.tries) and not state.hand.miss
 
     @cached_property
     def _test(self) -> D20Test:
@@ -154,12 +153,10 @@ class DndCheck(game.Task[DndState], frozen=True, kw_only=True):
             return self.start()
         if self._is_out_of_tries(last):
             return self.resumed(last)
-        return self.start().but(successes=0, tries=last.tries + bool(self.rules.most_tries))
+        return self.start().but(successes=0, tries=self.rules.after_try(last.tries))
 
     def progress(self, state: DndState) -> tuple[game.Gauge, ...]:
         # Until a success has been earned, a gauge would tell that one is not enough.
         is_known = state.successes or not self.dc_hidden
         gauges = self.count.gauges(state.successes) if self.count.needed > 1 and is_known else ()
-        if not self.rules.most_tries:
-            return gauges
-        return (*gauges, game.Gauge("Tries left", max(0, self.rules.most_tries - state.tries)))
+        return (*gauges, *self.rules.tries_left(state.tries))

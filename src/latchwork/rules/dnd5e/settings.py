@@ -5,16 +5,9 @@ from typing import Annotated
 from latchwork import game
 
 
-class DndRules(game.HazardRules, frozen=True, kw_only=True):
-    check_time: Annotated[int, game.Duration("The time of each try.")] = game.ROUND
+class DndRules(game.CountingRules, frozen=True, kw_only=True):
     most_tries: Annotated[
-        int,
-        game.Whole(
-            "The checks that each character may make on a device, or 0 for no cap.",
-            0,
-            100,
-            assumed=True,
-        ),
+        int, game.Whole(game.like(game.CountingRules, "most_tries").help, 0, 100, assumed=True)
     ] = 0
     jam_margin: Annotated[
         int,

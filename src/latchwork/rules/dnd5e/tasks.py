@@ -14,10 +14,8 @@ class DndTinkering(DndCheck, frozen=True, kw_only=True):
     """Work by one of a device's ways. The successes belong to the device, whoever earns them."""
 
     parts: Annotated[int, game.like(game.CountedWay, "parts")] = 1
-    earned: Annotated[
-        int | None, game.Whole("The successes already earned on the device.", 0, game.MOST_EARNED)
-    ] = None
-    more_stages: Annotated[bool, game.Flag("Another stage of the device follows this one.")] = False
+    earned: game.SuccessesEarned = None
+    more_stages: game.MoreStages = False
     no_tools: Annotated[
         bool, game.Flag("The work takes thieves' tools, and the character has none.")
     ] = False

@@ -30,7 +30,6 @@ _METHODS = {
     "blind": ("hero-point", "Roll, and spend a hero point blind", "spends a hero point blind"),
 }
 _AIDED = game.Event("aided", "Against DC {}, that gives {} to the check.", "Aid")
-_OUT_OF_TRIES = game.End("out-of-tries", "This character has no tries left.", "House rule")
 _NO_HERO_POINT = "You cannot then spend a hero point."
 HERO_POINT_COST = 10
 HERO_POINT_SPENT = (game.Spent("hero_points"),)
@@ -102,15 +101,13 @@ class PathfinderCheck(game.Task[PathfinderState], frozen=True, kw_only=True):
 
     def progress(self, state: PathfinderState) -> tuple[game.Gauge, ...]:
         gauges = [game.Gauge("Hero points", state.hero_points)] if self.hero_points else []
-        if self.rules.most_tries:
-            gauges.append(game.Gauge("Tries left", max(0, self.rules.most_tries - state.tries)))
-        return tuple(gauges)
+        return (*gauges, *self.rules.tries_left(state.tries))
 
     # The steps of a check
 
     def step(self, state: PathfinderState) -> game.Step:
         if state.tries and self._is_out_of_tries(state):
-            return _OUT_OF_TRIES
+            return self.rules.out_of_tries
         if self._is_plain and not (state.hero_points or state.method):
             check = self._check("roll", None, state.stuck)
             then = partial(self._settle, state, self.seconds)
@@ -118,7 +115,7 @@ class PathfinderCheck(game.Task[PathfinderState], frozen=True, kw_only=True):
         return self._check_step(state)
 
     def _is_out_of_tries(self, state: PathfinderState) -> bool:
-        return 0 < self.rules.most_tries <= state.tries and not state.is_mid_check
+        return self.rules.allows_no_more(state.tries) and not state.is_mid_check
 
     def _settle(self, work: PathfinderState, seconds: int, degree: game.Result) -> game.Move:
         if self.rules.most_tries:

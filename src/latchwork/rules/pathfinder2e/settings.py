@@ -20,7 +20,7 @@ class Locks(game.Settings, frozen=True, kw_only=True):
     superior: Annotated[Lock, game.Chart("A superior lock.")] = Lock(dc=40, successes=6)
 
 
-class PathfinderRules(game.HazardRules, frozen=True, kw_only=True):
+class PathfinderRules(game.CountingRules, frozen=True, kw_only=True):
     critical_margin: Annotated[
         int, game.Whole("How far over or under the DC a check is critical.", 1, 100)
     ] = 10
@@ -30,7 +30,6 @@ class PathfinderRules(game.HazardRules, frozen=True, kw_only=True):
     critical_successes: Annotated[
         int, game.Whole("How many successes a critical success counts as.", 1, 10)
     ] = 2
-    check_time: Annotated[int, game.Duration("The time of each check.")] = game.ROUND
     quick_unlock_time: Annotated[int, game.Duration("The time of a check with Quick Unlock.")] = 2
     aid_dc: Annotated[int, game.Whole("The DC of an ally's check to Aid.", 0, 100)] = 15
     improvised_penalty: Annotated[int, game.Whole("The penalty for improvised tools.", 0, 20)] = 2
@@ -46,10 +45,6 @@ class PathfinderRules(game.HazardRules, frozen=True, kw_only=True):
     force_time: Annotated[
         int, game.Duration("The time of each check to force something open.", assumed=True)
     ] = game.ROUND
-    most_tries: Annotated[
-        int,
-        game.Whole("The checks that each character may make on a device, or 0 for no cap.", 0, 100),
-    ] = 0
     locks: Annotated[Locks, game.Chart("The locks, by quality.")] = Locks()
 
     def check(

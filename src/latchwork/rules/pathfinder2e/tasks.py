@@ -65,9 +65,7 @@ class PathfinderTask(PathfinderCheck, frozen=True, kw_only=True):
         ),
     ] = None
     parts: Annotated[int, game.like(game.CountedWay, "parts")] = 1
-    more_stages: Annotated[
-        bool, game.Flag("Success does not beat the device, but opens its next stage.")
-    ] = False
+    more_stages: game.MoreStages = False
     improvised: Annotated[bool, game.Flag("The tools are improvised.")] = False
     no_tools: Annotated[bool, game.Flag("The character lacks the tools that it takes.")] = False
     rank: Annotated[
@@ -77,9 +75,7 @@ class PathfinderTask(PathfinderCheck, frozen=True, kw_only=True):
         ),
     ] = None
     least_rank: Annotated[str, game.OneOf("The rank that the device asks for.", RANKS)] = TRAINED
-    earned: Annotated[
-        int | None, game.Whole("The successes already earned on the device.", 0, game.MOST_EARNED)
-    ] = None
+    earned: game.SuccessesEarned = None
     traces: Annotated[bool, game.Flag("Earlier work has left traces on the device.")] = False
 
     @cached_property
@@ -185,7 +181,7 @@ class PathfinderTask(PathfinderCheck, frozen=True, kw_only=True):
             return self.start()
         if self._is_out_of_tries(last):
             return self.resumed(last)
-        tries = last.tries + bool(self.rules.most_tries)
+        tries = self.rules.after_try(last.tries)
         return self.start().but(successes=self._kept_after_mishap(last), traces=True, tries=tries)
 
     def _kept_after_mishap(self, last: PathfinderState) -> int:
