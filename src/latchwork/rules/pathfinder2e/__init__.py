@@ -1,10 +1,11 @@
 """Pathfinder 2e: four degrees of success, and picks that break."""
 
 from latchwork import game
+from latchwork.rules.pathfinder2e.disable import PathfinderDisable
 from latchwork.rules.pathfinder2e.force import PathfinderForceOpen
+from latchwork.rules.pathfinder2e.pick_lock import PathfinderPickLock
 from latchwork.rules.pathfinder2e.settings import Locks, PathfinderRules
 from latchwork.rules.pathfinder2e.sheets import JOBS, SHEETS, STRIKE
-from latchwork.rules.pathfinder2e.tasks import PathfinderDisable, PathfinderPickLock
 
 __all__ = [
     "RULESET",

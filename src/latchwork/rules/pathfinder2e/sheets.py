@@ -4,7 +4,9 @@ from functools import partial
 from typing import Annotated, ClassVar, Self
 
 from latchwork import game
+from latchwork.rules.pathfinder2e.disable import PathfinderDisable as Disable
 from latchwork.rules.pathfinder2e.force import PathfinderForceOpen as ForceOpen
+from latchwork.rules.pathfinder2e.pick_lock import PathfinderPickLock as PickLock
 from latchwork.rules.pathfinder2e.ranks import (
     ASSURED_DIE,
     ATHLETICS,
@@ -21,8 +23,6 @@ from latchwork.rules.pathfinder2e.ranks import (
 from latchwork.rules.pathfinder2e.settings import PathfinderRules
 from latchwork.rules.pathfinder2e.state import Stuck, ToolsBroken
 from latchwork.rules.pathfinder2e.strike import PathfinderStrike as Strike
-from latchwork.rules.pathfinder2e.tasks import PathfinderDisable as Disable
-from latchwork.rules.pathfinder2e.tasks import PathfinderPickLock as PickLock
 
 _TOOLS = {
     "proper": (),
