@@ -90,7 +90,7 @@ _deadline = inf
 
 
 def _report(share: float) -> None:
-    """It is sent only when asked for, since a pipe that nobody reads would fill up and block."""
+    """Send the progress, but only if asked to, since a pipe that nobody reads would block."""
     if _wants_progress.is_set():
         _wants_progress.clear()
         _parent.send(share)

@@ -54,7 +54,7 @@ def house_style() -> Iterator[None]:
 def titled_axes(
     title: str, subtitle: str, width: float = 7.5, height: float = 4.2
 ) -> tuple[Figure, Axes]:
-    """`width` and `height` are inches. The figure grows by as much as its headings need."""
+    """A figure and its axes, of a size in inches. It grows by as much as its headings need."""
     figure = Figure((width, height))
     headings = []
     depth = _MARGIN

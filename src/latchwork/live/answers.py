@@ -38,7 +38,7 @@ class ProspectAnswer(Struct):
 
     @classmethod
     def of(cls, prospect: Prospect) -> "ProspectAnswer":
-        """In floats, since advice is read at every step and its fractions can run to pages."""
+        """A prospect in floats, since advice is read at every step and fractions can be long."""
         return cls(
             prospect.action.id,
             prospect.action.label,

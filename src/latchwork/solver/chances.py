@@ -93,7 +93,7 @@ class Chances:
 
 
 def _cut_at_spoiling(edges: Edges, goal: Goal) -> Edges:
-    """Nothing that follows a spoiled goal adds to its chance."""
+    """The edges, with work ending at any that spoils the goal, since nothing later can meet it."""
     spoils, cut = cache(goal.spoiled_by), list(edges)
     for node, node_edges in enumerate(edges):
         for edge in node_edges:

@@ -23,7 +23,7 @@ class Heading(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    """In a terminal, one that stands `apart` has a blank line above it."""
+    """Some sentences. In a terminal, a paragraph that stands `apart` has a blank line above it."""
 
     text: str
     style: TextStyle = ""
@@ -44,7 +44,7 @@ class ExactChance(NamedTuple):
 
 
 class TableRow(NamedTuple):
-    """`typed` is the name by which a command knows the row. Only a terminal shows it."""
+    """One row. `typed` is the name by which a command knows it, which only a terminal shows."""
 
     cells: Sequence[str]
     style: TextStyle = ""

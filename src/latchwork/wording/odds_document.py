@@ -35,7 +35,7 @@ ByGoal = Mapping[str, OddsReport | None]
 
 
 def odds_document(tasks: Mapping[str, AnyTask], reports: Mapping[str, ByGoal]) -> Iterator[Block]:
-    """`tasks` and `reports` are both keyed by the name of the house rules. Two are compared."""
+    """The odds as blocks. `tasks` and `reports` are keyed by house rules, and two are compared."""
     comparing = len(tasks) > 1
     *_, (name, task) = tasks.items()
     asked = {rules: next(filter(None, by_goal.values())) for rules, by_goal in reports.items()}

@@ -30,7 +30,7 @@ class LabControl(NamedTuple):
 
 
 def controls(lab: Lab) -> list[LabControl]:
-    """In the task's order, but with a chart's entry just before the options that it fills in."""
+    """The controls in the task's order, with a chart's entry before the options that it fills."""
     task, options = lab.task, lab.task.options()
     names = [
         each

@@ -43,7 +43,7 @@ class FormLayout(NamedTuple):
 
 
 def lay_out(record_type: type[Record], form: Mapping[str, Field], rows_first: bool) -> FormLayout:
-    """`rows_first` is for rows that stand in for the record's own fields, and take their place."""
+    """A form's fields in sections. With `rows_first`, rows take the place of the record's own."""
     left = dict(form)
 
     def take(names: Iterable[str]) -> list[Field]:
