@@ -148,7 +148,7 @@ class Clock(Struct, frozen=True, omit_defaults=True):
         return replace(self, now=now, busy_until=self.busy_until | until)
 
 
-class Timing(NamedTuple):
+class Schedule(NamedTuple):
     """What places a character's attempt at a target in game time, whatever the clock says.
 
     A `reaction` takes no account of deadlines. An `open` attempt is `waiting` until its first step.

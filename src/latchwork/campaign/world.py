@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import msgspec
 
-from latchwork.campaign.clock import Clock, Timing
+from latchwork.campaign.clock import Clock, Schedule
 from latchwork.campaign.errors import NotFound
 from latchwork.campaign.saved import SavedAttempt, Setup
 from latchwork.campaign.storage.facts import body_of, read_facts, write_fact
@@ -223,8 +223,8 @@ class World:
     def clock(self) -> Clock:
         return self.setup.clock
 
-    def has_time_for(self, timing: Timing) -> bool:
-        return timing.seconds_left(self.clock) != 0
+    def has_time_for(self, schedule: Schedule) -> bool:
+        return schedule.seconds_left(self.clock) != 0
 
     @property
     def areas(self) -> list[str]:

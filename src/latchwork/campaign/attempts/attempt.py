@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from latchwork.campaign.attempts.strikes import is_traps_own_roll, owes_to, owes_to_live_trap
 from latchwork.campaign.attempts.terms import Knowledge, Terms
-from latchwork.campaign.clock import Timing
+from latchwork.campaign.clock import Schedule
 from latchwork.campaign.saved import SavedAttempt, attempt_id
 from latchwork.campaign.world import World
 from latchwork.core.adjustments import adjusted_step
@@ -124,19 +124,19 @@ class CampaignAttempt:
         )
 
     @property
-    def timing(self) -> Timing:
+    def schedule(self) -> Schedule:
         saved, reaction = self.saved, self.job.reaction
-        return Timing(
+        return Schedule(
             saved.character, saved.target, reaction, saved.open, saved.waiting, self.meanwhile
         )
 
     @property
     def begins(self) -> int:
-        return self.timing.begins(self.world.clock)
+        return self.schedule.begins(self.world.clock)
 
     @property
     def seconds_left(self) -> int | None:
-        return self.timing.seconds_left(self.world.clock)
+        return self.schedule.seconds_left(self.world.clock)
 
     # Whether it can go on
 
@@ -221,7 +221,7 @@ class CampaignAttempt:
         if isinstance(self.step, End):
             seen = self.step.believed or self.step
             return seen.text if self.saved.open or not seen.succeeded else None
-        return None if self.saved.open or self.world.has_time_for(self.timing) else NO_TIME
+        return None if self.saved.open or self.world.has_time_for(self.schedule) else NO_TIME
 
     @property
     def could_be_tried(self) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from latchwork.campaign.attempts.attempt import CampaignAttempt
 from latchwork.campaign.attempts.terms import Knowledge
-from latchwork.campaign.clock import Timing
+from latchwork.campaign.clock import Schedule
 from latchwork.campaign.world import World
 from latchwork.core.steps import State
 from latchwork.core.task import AnyTask
@@ -27,29 +27,29 @@ class AttemptPosition(NamedTuple):
     goal: str
 
 
-class Prospect(NamedTuple):
+class WorkInHand(NamedTuple):
     """An attempt's own part of its position, which leaves out the clock and the other stages."""
 
     work: Work
     goal: str
-    timing: Timing
+    schedule: Schedule
     knowledge: Knowledge
 
     @classmethod
-    def of(cls, attempt: CampaignAttempt) -> "Prospect":
-        return cls(work_of(attempt), attempt.aim, attempt.timing, attempt.terms.knowledge)
+    def of(cls, attempt: CampaignAttempt) -> "WorkInHand":
+        return cls(work_of(attempt), attempt.aim, attempt.schedule, attempt.terms.knowledge)
 
     def position_in(self, world: World) -> AttemptPosition:
         _, task, state = self.work
         if stops_at_its_stage(task):
-            party, target = tuple(world.characters), world.get(self.timing.target, Target)
+            party, target = tuple(world.characters), world.get(self.schedule.target, Target)
             if later := _later_stages(world, party, target, type(task), self.knowledge):
-                task, state = through_stages(self.work, later, self.timing.begins(world.clock))
-        return AttemptPosition(task, state, self.timing.seconds_left(world.clock), self.goal)
+                task, state = through_stages(self.work, later, self.schedule.begins(world.clock))
+        return AttemptPosition(task, state, self.schedule.seconds_left(world.clock), self.goal)
 
 
 def position_of(attempt: CampaignAttempt) -> AttemptPosition:
-    return Prospect.of(attempt).position_in(attempt.world)
+    return WorkInHand.of(attempt).position_in(attempt.world)
 
 
 def work_of(attempt: CampaignAttempt) -> Work:

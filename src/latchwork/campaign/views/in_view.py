@@ -46,9 +46,9 @@ class InView:
 
     def positions(self) -> dict[str, AttemptPosition]:
         return {
-            offer.attempt: prospect.position_in(self.world)
-            for offer, _, prospect in chain(*self._offered.values())
-            if prospect
+            offer.attempt: in_hand.position_in(self.world)
+            for offer, _, in_hand in chain(*self._offered.values())
+            if in_hand
         }
 
     def _current_attempts(self) -> list[CampaignAttempt]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, cast
 
-from latchwork.campaign.clock import Timing
+from latchwork.campaign.clock import Schedule
 from latchwork.campaign.saved import SavedAttempt
 from latchwork.campaign.world import World
 from latchwork.core.options import Settings
@@ -32,7 +32,7 @@ def still_hold(notes: tuple[Note, ...], world: World) -> bool:
 class NotingWorld(World):
     """A stand-in for a world, which passes questions on to it and keeps `notes` of them.
 
-    It holds no facts of its own, so a view that goes round these methods fails at once, and can
+    It holds no facts of its own, so a view that goes round these methods raises an error, and can
     never be kept after something that it has read has changed.
     """
 
@@ -63,8 +63,8 @@ class NotingWorld(World):
     def saved_attempt(self, attempt_id: str) -> SavedAttempt | None:
         return self._ask(World.saved_attempt, attempt_id)
 
-    def has_time_for(self, timing: Timing) -> bool:
-        return self._ask(World.has_time_for, timing)
+    def has_time_for(self, schedule: Schedule) -> bool:
+        return self._ask(World.has_time_for, schedule)
 
     def _ask(self, question: Callable[..., T], *arguments: object) -> T:
         answer = question(self._world, *arguments)

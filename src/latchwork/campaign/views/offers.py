@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from latchwork.campaign.attempts.attempt import NO_TIME, CampaignAttempt
-from latchwork.campaign.attempts.position import Prospect
-from latchwork.campaign.clock import Timing
+from latchwork.campaign.attempts.position import WorkInHand
+from latchwork.campaign.clock import Schedule
 from latchwork.campaign.views.notes import Note, NotingWorld, still_hold
 from latchwork.campaign.views.traps import trap_warning
 from latchwork.campaign.views.ways import best_way_first
@@ -47,29 +47,29 @@ class Offer(Struct, frozen=True, kw_only=True):
 
 
 class Offered(NamedTuple):
-    """An offer with nothing in it that the clock changes, and its `prospect` if it has odds."""
+    """An offer with nothing in it that the clock changes, and the work `in_hand` if it has odds."""
 
     offer: Offer
-    timing: Timing
-    prospect: Prospect | None
+    schedule: Schedule
+    in_hand: WorkInHand | None
 
     @classmethod
     def of(cls, attempt: CampaignAttempt, for_gm: bool) -> "Offered":
-        prospect = Prospect.of(attempt) if attempt.has_odds else None
-        return cls(_offer_of(attempt, for_gm), attempt.timing, prospect)
+        in_hand = WorkInHand.of(attempt) if attempt.has_odds else None
+        return cls(_offer_of(attempt, for_gm), attempt.schedule, in_hand)
 
     def offer_in(self, world: World) -> Offer:
         """The offer at the world's game time. It shares nothing that its caller could change."""
         return replace(self.offer, values={**self.offer.values}, meanwhile=self._meanwhile(world))
 
     def _meanwhile(self, world: World) -> str | None:
-        offer, timing, clock = self.offer, self.timing, world.clock
-        if timing.open or timing.reaction or offer.refusal not in (None, NO_TIME):
+        offer, schedule, clock = self.offer, self.schedule, world.clock
+        if schedule.open or schedule.reaction or offer.refusal not in (None, NO_TIME):
             return None
-        start = clock.start_of(timing.character, timing.target, meanwhile=True)
+        start = clock.start_of(schedule.character, schedule.target, meanwhile=True)
         if start >= clock.next_round:
             return None
-        if offer.refusal and not world.has_time_for(timing._replace(meanwhile=True)):
+        if offer.refusal and not world.has_time_for(schedule._replace(meanwhile=True)):
             return None
         leader = world.records.get(clock.leader or "")
         return _alongside(start, leader.name if leader and leader.id != offer.character else None)
