@@ -132,16 +132,12 @@ class Job(NamedTuple):
         return options
 
 
-# Every view binds every job on offer. Records never change, so these two cannot be out of date.
-# A job's `bind` is not kept, since it may read any record of the scene.
-
-
 @lru_cache(maxsize=512)
 def _own_options(task: type[AnyTask], character: Character) -> Mapping[str, object]:
+    """The options from a character's sheet, which are the same for every target on offer."""
     return _declared(task, character.task_options())
 
 
-@lru_cache(maxsize=2048)
 def _way_options(
     task: type[AnyTask], way_id: str, character: Character, device: Hazard, rules: Settings
 ) -> Mapping[str, object]:
