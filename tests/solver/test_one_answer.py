@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 import latchwork
-from latchwork.solver.advisor import forecast
+from latchwork.solver.advisor import Advisor, forecast
 from latchwork.solver.budget import TABLE_BUDGET
 from tests.solver.puzzles import maze, way
 
@@ -58,6 +58,34 @@ def test_the_figures_do_not_depend_on_what_is_read_first(units):
         assert sum(spent) <= units
     assert all(answer == answers[0] for answer in answers)
     assert units < 100_000 or answers[0]["expected_seconds"][0] is Fraction
+
+
+def test_a_far_deadline_does_not_have_every_tied_option_weighed_at_every_moment():
+    lock = latchwork.task("engineering disable", bonus=15, ranks=20, chart="good-lock", checks=3)
+    spent = []
+    odds = latchwork.odds(lock, within="2 h", budget=latchwork.Budget(on_spend=spent.append))
+    for_the_chance = sum(spent)
+    assert odds.exact
+    assert sum(spent) - for_the_chance < for_the_chance / 4
+    in_floats = latchwork.odds(lock, within="2 h", budget=latchwork.Budget(exact_units=0))
+    assert odds.opening == in_floats.opening
+    assert odds.expected_seconds == pytest.approx(in_floats.expected_seconds, rel=1e-9)
+    assert odds.expected_costs == pytest.approx(in_floats.expected_costs, rel=1e-9)
+
+
+def test_advice_weighs_ties_afresh_once_a_far_deadline_has_come_near():
+    lock = latchwork.task("pathfinder2e pick-lock", **LOCK)
+    advisor = Advisor()
+    for seconds_left in (3600, 600, 60):
+        kept = advisor.advise(lock, lock.start(), seconds_left)
+        assert kept.spent == latchwork.odds(lock, within=seconds_left).advice.spent
+
+
+def test_fractions_leave_enough_for_floats_to_give_what_the_terminal_gives():
+    task = latchwork.task("engineering repair", bonus=2, dc=20, hp=25, max_hp=150, upbs=300)
+    odds = latchwork.odds(task, within="12 h")
+    assert type(odds.success) is Fraction
+    assert odds.expected_seconds == pytest.approx(23876.0771407143, rel=1e-9)
 
 
 def read(odds, figures):

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 
 from latchwork.core.task import Goal
-from latchwork.solver.budget import QUICK_UNITS, Meter
+from latchwork.solver.budget import Meter
 from latchwork.solver.estimate import require_room
 from latchwork.solver.exact import ExactValues, Quotient
 from latchwork.solver.goals import meets
@@ -33,6 +33,8 @@ class Chances:
         self._layers: dict[Left, _SolvedLayer] = {}
         self.units_for_plan = 0
         """What the tables for all the other figures would cost, at most."""
+        self.has_loops = False
+        """Whether play under limits can go round in a circle without using any of them."""
         edges = _cut_at_spoiling(limits.edges, goal) if goal.forbids else limits.edges
         game = Game(limits.totals, edges, limits.components, limits.hostile)
         if limits.binding:
@@ -49,7 +51,7 @@ class Chances:
         layering = Layering(limits, edges)
         layers = layering.layers(start, limits.left(start, self.model.question.start), meter)
         if limits.repeats:
-            self.units_for_plan = layering.units_for_tables(4, min(meter.left, QUICK_UNITS))
+            self.units_for_plan = layering.units_for_tables(4)
         self._values = values = ExactValues(layering.slots, self._prizes)
         numerators, over = values.numerators, values.over
         totals, edges, hostile = limits.totals, layering.edges, limits.hostile
@@ -67,6 +69,7 @@ class Chances:
                         numerators[offset + node] = 0
             settle(Game(totals, edges, shape.components, hostile), values, None, meter, loops)
             solved[left] = shape.places, shape.pick(numerators), shape.pick(over)
+        self.has_loops = bool(loops)
 
     def knows(self, node: int, point: Point) -> bool:
         if not self.limits.allow(node, point):

@@ -30,6 +30,7 @@ from latchwork.solver.limits import most_used
 from latchwork.solver.model import TIME, Model, toll_of
 from latchwork.solver.outlook import Outlook, exact_outlook
 from latchwork.solver.policy import Policy
+from latchwork.solver.relaxed import RelaxedPlan
 from latchwork.solver.search import success_search
 from latchwork.solver.worth import Point, Worth
 
@@ -49,14 +50,16 @@ class ExactPlan:
 
     It keeps a graph of the states as they are in play, and a policy that adds the time left. Its
     fractions are paid from the same meter as the chances, and the rest of its work from `meter`.
+
+    Far from the limits nearly all options tie on chance, and to weigh each of them at every moment
+    takes long. So if a `guide` without the limits holds, ties go as they do there.
     """
 
-    def __init__(self, chances: Chances, meter: Meter) -> None:
+    def __init__(self, chances: Chances, meter: Meter, guide: RelaxedPlan | None = None) -> None:
         self._model = model = chances.model
         self.question = question = model.question
         chances.meter.require(chances.units_for_plan)
-        self._meter = meter
-        self._chances = chances
+        self._chances, self._meter, self._guide = chances, meter, guide
         self._explorer = model.explorer
         if stocks := chances.limits.short_stocks:
             merge = model.merger(stocks)
@@ -74,7 +77,8 @@ class ExactPlan:
     def covers(self, point: Point) -> bool:
         node = self._model.node(point)
         chances = self._successes if point.spoiled else self._chances
-        return node is not None and chances.knows(node, point)
+        known = node is not None and chances.knows(node, point)
+        return known and (not self._guide or self._guide.holds(point))
 
     def chance(self, point: Point) -> Fraction:
         node = self._model.explorer.find(point.state)
@@ -175,7 +179,16 @@ class ExactPlan:
             late = left is not None and self._with_more_time.finds(graph.places[place])
             return 0, self._follow([TOO_LATE_EDGE if late else GIVE_UP_EDGE], key)
         options = options or self._follow(edges, key)
-        return total, self._best(options, chances, best) if is_choice else options
+        if not is_choice:
+            return total, options
+        options = self._best(options, chances, best)
+        # Within a loop that uses up nothing, the guide's option might close a circle.
+        if self._guide and options[1:] and best[0] and not chances.has_loops:
+            wanted = self._guide.unlimited.decision(self._point(key)._replace(seconds_left=None))
+            return total, [
+                each for each in options if wanted and each[0].id == wanted.id
+            ] or options
+        return total, options
 
     def _follow(self, edges: list[Edge], key: Key) -> list[KeyedEdge]:
         _, left, spoiled = key
@@ -195,14 +208,17 @@ class ExactPlan:
         ] or options
 
     def _chance(self, chances: Chances, key: Key) -> Quotient:
-        place, left, spoiled = key
+        place, _, spoiled = key
         if spoiled and chances is self._chances:
             return 0, 1
         if end := self._graph.ends.get(place):
             return int(meets(chances.goal, end)), 1
         node = self._in_model(place) if self._in_model else place
-        state: Any = self._graph.places[place]
-        return chances.at(node, Point(state, left))
+        return chances.at(node, self._point(key))
+
+    def _point(self, key: Key) -> Point:
+        state: Any = self._graph.places[key[0]]
+        return Point(state, key[1], key[2])
 
     def _step(self, node: int) -> Step:
         place = self._graph.places[self._keys[node][0]]

@@ -10,7 +10,10 @@ Edge = tuple[Any, int, Move]
 """A roll's weight or a choice's action, the node that it leads to, and the move."""
 Edges = list[list[Edge]]
 Gain = Callable[[Move], int]
-"""What a move earns. It is never above zero, so going round a loop for ever earns nothing."""
+"""What a move earns by its time or its consequences.
+
+It is never above zero, so going round a loop for ever earns nothing.
+"""
 
 GAVE_UP_NODE, OUT_OF_TIME_NODE = 0, 1
 GIVE_UP_EDGE: Edge = (GIVE_UP, GAVE_UP_NODE, Move(GAVE_UP))

@@ -83,16 +83,9 @@ class Layering:
         self._shapes: dict[frozenset[int], Shape] = {}
         self._copies = self._depth = 0
 
-    def units_for_tables(self, tables: int, most: int) -> int:
-        """What the values of all the layers cost. Below `most`, a quick overestimate will do."""
-        units = units_for_values(self._copies, self._depth * self._every_roll, tables)
-        if units <= most:
-            return units
+    def units_for_tables(self, tables: int) -> int:
+        """What so many tables of values cost, for all the layers."""
         return units_for_values(self._copies, self._depth * self._bits_a_layer, tables)
-
-    @cached_property
-    def _every_roll(self) -> int:
-        return sum(map(int.bit_length, self._limits.totals))
 
     @cached_property
     def _bits_a_layer(self) -> int:
@@ -163,7 +156,7 @@ class Layering:
                 unchecked = 0
                 meter.spend(_UNITS_PER_LAYER * (len(layers) - paid))
                 paid = len(layers)
-                meter.require(max(units, 0) + self.units_for_tables(1, meter.left - units))
+                meter.require(max(units, 0) + self.units_for_tables(1))
         meter.spend(max(units, 0))
         return layers[::-1]
 

@@ -1,19 +1,10 @@
 """The greatest expected gain from every node. Chances, costs and times are all found this way."""
 
-from collections.abc import Mapping
-
 from latchwork.solver.budget import Meter
 from latchwork.solver.exact import ExactValues
 from latchwork.solver.graph import Edge, Gain, Game
 from latchwork.solver.loops import SolvedLoop, solve_loop
 from latchwork.solver.ties import is_tie
-
-
-def maximise(game: Game, prizes: Mapping[int, int], gain: Gain | None, meter: Meter) -> ExactValues:
-    """Each node's value, if ends pay their `prizes`, moves their `gain`, and play must end."""
-    values = ExactValues(len(game.edges), prizes)
-    settle(game, values, gain, meter)
-    return values
 
 
 def settle(
@@ -48,7 +39,11 @@ def settle(
                 elif numerators[target]:
                     value += weight * current(target)
             if gain:
-                value += scale * sum([weight * gain(move) for weight, _, move in edges[node]])
+                earned = 0
+                for weight, _, move in edges[node]:
+                    if move.seconds or move.consequences:
+                        earned += weight * gain(move)
+                value += scale * earned
             if not total:
                 value = 0
             elif total > 1:
@@ -67,7 +62,7 @@ def settle(
             best = None
             for _, target, move in edges[node]:
                 option = numerators[target] if over[target] is scale else current(target)
-                if gain:
+                if gain and (move.seconds or move.consequences):
                     option += scale * gain(move)
                 if (best is None or option > best) and target != node:
                     best = option

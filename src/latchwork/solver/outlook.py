@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from latchwork.core.consequences import Consequence
 from latchwork.core.steps import GIVE_UP, Action, Choice, End, Move, Step, tallies
 from latchwork.core.task import AnyTask
 from latchwork.solver.components import Component, nodes_of
 from latchwork.solver.exact import ExactValues
 from latchwork.solver.graph import GIVE_UP_EDGE, Edges, Game
-from latchwork.solver.optimise import maximise
+from latchwork.solver.optimise import settle
 from latchwork.solver.policy import Policy
 from latchwork.solver.worth import Number
 
@@ -45,8 +46,8 @@ class Sums:
     """The running totals of an outlook. A `share` is how often a thing happens."""
 
     def __init__(self) -> None:
-        self.seconds: Any = 0
-        self._costs: dict[str, Any] = defaultdict(int)
+        self._effects: dict[tuple[int, tuple[Consequence, ...]], Any] = defaultdict(int)
+        """The share of each time and consequences that a step can have. These kinds are few."""
         self._endings: dict[tuple[str, str, bool, bool], Any] = defaultdict(int)
         self._offered: dict[str, Any] = defaultdict(int)
         self._taken: dict[str, Any] = defaultdict(int)
@@ -54,15 +55,10 @@ class Sums:
 
     def end(self, end: End, meets_goal: bool, share: float) -> None:
         self._endings[end.id, end.text, end.succeeded, meets_goal] += share
-        for name, amount in tallies(end.consequences).items():
-            self._costs[name] += share * amount
+        self._effects[0, tuple(end.consequences)] += share
 
     def move(self, move: Move, share: float) -> None:
-        if move.seconds:
-            self.seconds += share * move.seconds
-        if move.consequences:
-            for name, amount in tallies(move.consequences).items():
-                self._costs[name] += share * amount
+        self._effects[move.seconds, tuple(move.consequences)] += share
 
     def choice(self, step: Step, taken: Action, share: float) -> None:
         if type(step) is Choice and step.by == "player" and taken is not GIVE_UP:
@@ -73,12 +69,17 @@ class Sums:
 
     def outlook(self, task: AnyTask, figure: Callable[[Any], Number]) -> Outlook:
         """The finished outlook. `figure` turns a sum of shares into a chance or an average."""
+        seconds, costs = 0, defaultdict[str, Any](int)
+        for (takes, consequences), share in self._effects.items():
+            seconds += share * takes
+            for name, amount in tallies(consequences).items():
+                costs[name] += share * amount
         order = {name: place for place, name in enumerate(task.action_ids)}
         by_rank = sorted(self._endings.items(), key=lambda item: (item[0][3], item[0][2], item[1]))
         return Outlook(
             tuple(EndingChance._make((*kind, figure(share))) for kind, share in reversed(by_rank)),
-            figure(self.seconds),
-            {name: figure(amount) for name, amount in self._costs.items()},
+            figure(seconds),
+            {name: figure(amount) for name, amount in costs.items()},
             tuple(
                 ActionUse(
                     self._actions[name], figure(self._offered[name]), figure(self._taken[name])
@@ -90,23 +91,19 @@ class Sums:
 
 def exact_outlook(policy: Policy, start: int, step_at: Callable[[int], Step]) -> Outlook:
     flow, sums = _flow(policy, start), Sums()
-    # Under a deadline the same move is made from many nodes, so its shares are added up first.
-    shares: dict[int, int] = defaultdict(int)
-    moves: dict[int, Move] = {}
     for node, edges in enumerate(policy.edges):
         if not flow.numerators[node]:
             continue
         share, is_roll = flow.current(node), policy.totals[node]
+        # Brought up to the last denominator, all the visits together could fill the memory.
+        flow.numerators[node] = 0
         if not edges:
             sums.end(policy.ends[node], node in policy.winners, share)
         elif not is_roll:
             sums.choice(step_at(node), edges[0][0], share)
         for label, _, move in edges:
             if move.seconds or move.consequences:
-                shares[id(move)] += share * label if is_roll else share
-                moves[id(move)] = move
-    for key, share in shares.items():
-        sums.move(moves[key], share)
+                sums.move(move, share * label if is_roll else share)
     return sums.outlook(policy.task, lambda share: flow.ratio(share, flow.scale))
 
 
@@ -132,4 +129,6 @@ def _flow(policy: Policy, start: int) -> ExactValues:
             forwards.append(component if isinstance(component, int) else visited)
     ends = [node for node in policy.ends if node in seen]
     game = Game([total or 1 for total in totals] + [0], incoming, [*forwards, *ends])
-    return maximise(game, {source: 1}, None, policy.meter)
+    flow = ExactValues(source + 1, {source: 1})
+    settle(game, flow, None, policy.meter)
+    return flow

@@ -1,6 +1,6 @@
 """Best play where some limits hardly matter, which is the best play without them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from latchwork.core.errors import OverBudget
@@ -28,19 +28,19 @@ class RelaxedPlan:
 
     def __init__(self, plan: Unlimited, ignored: Sequence[str]) -> None:
         self.question = plan.question
-        self._plan, self._ignored = plan, ignored
+        self.unlimited, self._ignored = plan, ignored
 
     def covers(self, point: Point) -> bool:
-        return self._plan.covers(self._free(point))
+        return self.unlimited.covers(self._free(point))
 
     def chance(self, point: Point) -> Number:
         exact = self._is_certain(point)
-        chance = self._plan.chance(self._free(point))
+        chance = self.unlimited.chance(self._free(point))
         return chance if exact else roughly(chance)
 
     def worth(self, point: Point) -> Worth:
         exact = self._is_certain(point)
-        worth = self._plan.worth(self._free(point))
+        worth = self.unlimited.worth(self._free(point))
         if exact:
             return worth
         spent = {name: float(amount) for name, amount in worth.spent.items()}
@@ -48,11 +48,11 @@ class RelaxedPlan:
 
     def decision(self, point: Point) -> Action | End | None:
         self._is_certain(point)
-        return self._plan.decision(self._free(point))
+        return self.unlimited.decision(self._free(point))
 
     def outlook(self, point: Point) -> Outlook:
         exact = self._is_certain(point)
-        endings, seconds, costs, usage = outlook = self._plan.outlook(self._free(point))
+        endings, seconds, costs, usage = outlook = self.unlimited.outlook(self._free(point))
         if exact:
             return outlook
         return Outlook(
@@ -66,18 +66,22 @@ class RelaxedPlan:
 
     def curve(self, point: Point) -> TimeCurve:
         self._is_certain(point)
-        return self._plan.curve(self._free(point))
+        return self.unlimited.curve(self._free(point))
 
     def _free(self, point: Point) -> Point:
         return point._replace(seconds_left=None) if TIME in self._ignored else point
 
+    def holds(self, point: Point) -> bool:
+        """Whether best play from a point is all but certain not to run out of an ignored limit."""
+        return all(left >= min(needs) for left, needs in self._margins(point))
+
     def _is_certain(self, point: Point) -> bool:
         """Whether no ignored limit can run out after a point. Refuses it if one is likely to."""
-        is_certain = True
+        if not self.holds(point):
+            raise OverBudget(TOO_LARGE)
+        return all(left >= certain for left, (_, certain) in self._margins(point))
+
+    def _margins(self, point: Point) -> Iterator[tuple[int, tuple[float, float]]]:
+        """What is left of each ignored limit, and what best play `needs` of it."""
         for limit in self._ignored:
-            likely, certain = self._plan.needs(limit, self._free(point))
-            if (left := amount_left(point, limit)) < certain:
-                is_certain = False
-                if left < likely:
-                    raise OverBudget(TOO_LARGE)
-        return is_certain
+            yield amount_left(point, limit), self.unlimited.needs(limit, self._free(point))

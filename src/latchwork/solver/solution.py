@@ -1,9 +1,10 @@
 """The rule that chooses between fractions and floats.
 
-A question is solved in fractions if they fit the budget. If they do not, it may be
-that best play never comes near its deadline or the end of its stocks, and then the question without
-those limits is solved in their place. Otherwise it is solved in floats. Both engines follow one tie
-rule, so this choice decides how precise the figures are, and never what they are.
+A question is solved in fractions if they fit the budget. If they do not, it may be that best play
+never comes near its deadline or the end of its stocks, and then the question without those limits
+is solved in their place. Otherwise it is solved in floats. Each engine first counts the stocks
+beside the states, and puts them into the states if that fails. Both follow one tie rule, so this
+choice decides how precise the figures are, and never what they are.
 """
 
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from latchwork.solver.worth import Forecast, Number, Point
 
 if TYPE_CHECKING:
     from latchwork.solver.plan import Plan
+    from latchwork.solver.relaxed import RelaxedPlan
 
 T = TypeVar("T")
 
@@ -89,11 +91,17 @@ class Solution:
         planners = [Solution._in_fractions, Solution._without_limits, Solution._in_floats]
         if self._model.stocks:
             planners.append(Solution._in_floats_with_stocks_walked)
-        chances = self._chances
-        is_slow = chances and chances.meter.spent + chances.units_for_plan > QUICK_UNITS
-        if is_slow and self._limits.repeats and self.question.budget.decimals:
+        # Fractions go last if they are not worth a wait, or might leave too little for floats.
+        if self._plan_needs_over(QUICK_UNITS if self.question.budget.decimals else self.meter.left):
             planners.append(planners.pop(0))
         return planners
+
+    def _plan_needs_over(self, units: int) -> bool:
+        """Whether a plan in fractions may cost more than `units`, if it has to try everything."""
+        chances = self._chances
+        if not (chances and self._limits.repeats):
+            return False
+        return chances.meter.spent + chances.units_for_plan > units
 
     def _chances_if_they_fit(self) -> Chances | None:
         """The chance from every point in fractions, or `None` if those are too much work."""
@@ -111,9 +119,14 @@ class Solution:
 
         if not self._chances:
             raise OverBudget(TOO_LARGE)
-        return ExactPlan(self._chances, self.meter)
+        guide = None
+        if self._plan_needs_over(QUICK_UNITS):
+            with suppress(OverBudget):
+                relaxed = self._without_limits()
+                guide = relaxed if relaxed.holds(self.question.start) else None
+        return ExactPlan(self._chances, self.meter, guide)
 
-    def _without_limits(self) -> "Plan":
+    def _without_limits(self) -> "RelaxedPlan":
         from latchwork.solver.exact_plan import ExactPlan
         from latchwork.solver.relaxed import RelaxedPlan
 
