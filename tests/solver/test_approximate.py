@@ -17,7 +17,7 @@ from latchwork.core.durations import parse_duration
 from latchwork.rules.registry import BUILT_IN
 from latchwork.solver.advice import advise
 from latchwork.solver.advisor import forecast
-from latchwork.solver.approximate import FloatPlan
+from latchwork.solver.approximate.plan import FloatPlan
 from latchwork.solver.budget import TABLE_BUDGET, Meter
 from latchwork.solver.model import TIME, Model
 from latchwork.solver.question import Question

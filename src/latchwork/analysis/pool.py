@@ -11,7 +11,7 @@ import loky
 
 from latchwork.analysis.experiment import Cell, Experiment
 from latchwork.analysis.processes import Processes
-from latchwork.solver.budget import Budget, Meter
+from latchwork.solver.budget import Budget
 
 _BATCHES_PER_WORKER = 50
 _POLL_SECONDS = 0.1
@@ -38,7 +38,7 @@ def solve_in_pool(
                 running[processes.submit(job)] = batch
             for finished in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 yield from zip(running.pop(finished), finished.result(), strict=True)
-            Meter(budget).poll()
+            budget.poll()
 
 
 def _solve(

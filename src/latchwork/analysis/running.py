@@ -1,4 +1,4 @@
-"""SolvedCells many cells: in this process while that is quick, and on every core once it is not.
+"""Solving many cells: in this process while that is quick, and on every core once it is not.
 
 Cells that must have the same figure are solved once.
 """
@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Any
 
 from latchwork.analysis.experiment import Cell, Experiment
-from latchwork.solver.budget import Budget, Meter
+from latchwork.solver.budget import Budget
 
 AxisValues = tuple[Any, ...]
 """One value from each axis, which names a cell."""
@@ -70,7 +70,7 @@ def solve_cells(
     groups: dict[Hashable, list[AxisValues]] = {}
     likenesses: dict[AxisValues, Hashable] = {}
     for point in points:
-        Meter(budget).poll()
+        budget.poll()
         likeness = likenesses[point] = experiment.likeness(point)
         if cell := memory.recall(likeness):
             cells[point] = cell
@@ -96,7 +96,7 @@ def _within_total(
     experiment: Experiment, points: Sequence[AxisValues], total: Allowance
 ) -> SolvedCells:
     for point in points:
-        Meter(total.each).poll()
+        total.each.poll()
         budget = total.each._replace(units=min(total.each.units, total.left))
         yield point, experiment.cell(point, budget) if total.left > 0 else _NOTHING_LEFT
 
@@ -112,7 +112,7 @@ def _share_if_slow(
     for done, point in enumerate(points, 1):
         if point not in waiting:
             continue
-        Meter(budget).poll()
+        budget.poll()
         del waiting[point]
         yield point, experiment.cell(point, budget)
 

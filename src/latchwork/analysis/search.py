@@ -8,7 +8,7 @@ from typing import Any
 from latchwork.analysis.experiment import Cell, Experiment
 from latchwork.analysis.running import Allowance, Progress
 from latchwork.analysis.variables import DEADLINE
-from latchwork.solver.budget import DEFAULT_UNITS, Budget, Meter
+from latchwork.solver.budget import DEFAULT_UNITS, Budget
 from latchwork.solver.worth import Number
 
 NEIGHBOURS = 2
@@ -95,7 +95,7 @@ class Search:
                 min(_UNITS_PER_STAGE, 3 * (budget.exact_units or DEFAULT_UNITS)), budget
             )
             while (place := stage(allowance.left > 0)) is not None:
-                Meter(budget).poll()
+                budget.poll()
                 self.cells[place] = self.experiment.cell((self.values[place],), allowance.each)
                 allowance.left -= _UNITS_PER_VALUE
                 if self.cells[place].mark == "over-budget":

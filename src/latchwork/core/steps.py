@@ -119,6 +119,13 @@ OUT_OF_TIME = End("out-of-time", "Time runs out before the work is done.", "Dead
 GIVE_UP = Action("give-up", "Give up", "Stop here. Your progress is kept.")
 
 
+def cut_short(move: Move, seconds_left: int | None) -> Move:
+    """The move itself if there is time for it. Otherwise it has no effect, and time runs out."""
+    if seconds_left is None or move.seconds <= seconds_left:
+        return move
+    return Move(OUT_OF_TIME, seconds_left)
+
+
 def tallies(consequences: Iterable[Consequence]) -> dict[str, int]:
     """The consequences that have a cost, added up by kind."""
     totals: dict[str, int] = {}

@@ -11,7 +11,7 @@ from latchwork.core.consequences import MISHAPS, Consequence
 from latchwork.core.errors import BadInput
 from latchwork.core.kinds import Whole
 from latchwork.core.options import Declared, Settings, declared_fields
-from latchwork.core.steps import State, Step, tallies
+from latchwork.core.steps import End, State, Step, tallies
 from latchwork.core.text import match_name
 
 S = TypeVar("S", bound=State)
@@ -41,6 +41,10 @@ class Goal(NamedTuple):
             if tally and tally[0] in self.forbids:
                 return True
         return False
+
+    def is_met_by(self, end: End) -> bool:
+        """Whether an ending meets the goal, provided that nothing on the way has spoiled it."""
+        return end.succeeded and not self.spoiled_by(end.consequences)
 
 
 SUCCESS = Goal("success", "Success")

@@ -22,6 +22,7 @@ from latchwork.core.steps import (
     Roll,
     State,
     Step,
+    cut_short,
 )
 from latchwork.core.task import SUCCESS, AnyTask, Gauge, Goal
 from latchwork.core.text import match_name, quoted
@@ -31,8 +32,6 @@ from latchwork.play.rolling import Answer, DieSource, make_check
 from latchwork.solver.advice import Advice
 from latchwork.solver.advisor import Advisor
 from latchwork.solver.budget import DEFAULT_BUDGET, Budget
-from latchwork.solver.deadline import cut_short
-from latchwork.solver.goals import meets
 from latchwork.solver.question import Question
 
 HABIT_PATIENCE = 20
@@ -46,7 +45,7 @@ _NO_ADVICE = Event(
 )
 
 
-class _Point(NamedTuple):
+class _Moment(NamedTuple):
     """Where an attempt stands after a step. Undo goes back to an earlier one."""
 
     state: State
@@ -97,8 +96,8 @@ class Attempt:
         self._outside_advice = advise
         state = task.start() if state is None else state
         first = task.step(state)
-        self._now = _Point(state, first if isinstance(first, End) else None, 0, False, 0)
-        self._past: list[_Point] = []
+        self._now = _Moment(state, first if isinstance(first, End) else None, 0, False, 0)
+        self._past: list[_Moment] = []
         self._visits: Counter[State] = Counter()
 
     def __repr__(self) -> str:
@@ -130,7 +129,7 @@ class Attempt:
 
     @property
     def goal_met(self) -> bool:
-        return self.ending is not None and not self._now.spoiled and meets(self.goal, self.ending)
+        return bool(self.ending and not self.goal_missed and self.goal.is_met_by(self.ending))
 
     @property
     def goal_missed(self) -> bool:
@@ -302,6 +301,6 @@ class Attempt:
         self.log.append(Entry(rolled, action, move.seconds, move.events, move.consequences, ending))
         spoiled = self._now.spoiled or self.goal.spoiled_by(self.log[-1].all_consequences)
         elapsed = self.elapsed + move.seconds
-        self._now = _Point(
+        self._now = _Moment(
             state, ending, elapsed, spoiled, len(self.log), used, self._now.unadvised
         )

@@ -137,7 +137,7 @@ class Forecasts:
         solution = self._kept.pop(key, None)
         if solution and (worth := solution.ask_at(point, lambda plan, at: plan.worth(at))):
             self._kept[key] = solution
-            return Forecast(worth.chance, worth.seconds, worth.spent)
+            return worth.forecast
         try:
             solution = Solution(Question(task, goal, seconds_left, state, (), self._budget))
         except OverBudget:

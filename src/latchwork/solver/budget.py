@@ -1,7 +1,7 @@
 """The one limit on how much work a question may take.
 
-A unit is about 200 bytes held, or up to a microsecond of work. Costs are
-charged before they are incurred wherever they can be foreseen, so that a refusal comes quickly.
+A unit is about 200 bytes held, or up to a microsecond of work. Costs are charged before they are
+incurred wherever they can be foreseen, so that a refusal comes quickly.
 """
 
 import gc
@@ -37,6 +37,11 @@ class Budget(NamedTuple):
     on_progress: Callable[[float], None] | None = None
     decimals: bool = False
 
+    def poll(self) -> None:
+        """Stop the solve if the caller has cancelled it."""
+        if self.cancelled and self.cancelled():
+            raise Cancelled("The solve was cancelled.")
+
     def hurried(self) -> "Budget":
         """This budget, for figures that are shown only as percentages."""
         most = QUICK_UNITS if self.exact_units is None else self.exact_units
@@ -53,7 +58,7 @@ class Meter:
 
     def __init__(self, budget: Budget, whole: "Meter | None" = None, reserve: int = 0) -> None:
         self.budget, self._whole, self._reserve = budget, whole, reserve
-        self.spent = 0
+        self.spent, self.poll = 0, budget.poll
 
     def part(self, units: int, reserve: int = 0) -> "Meter":
         """A meter for some of the work, which this one pays for.
@@ -83,10 +88,6 @@ class Meter:
         self.spent += units
         if self.budget.on_spend:
             self.budget.on_spend(units)
-
-    def poll(self) -> None:
-        if self.budget.cancelled and self.budget.cancelled():
-            raise Cancelled("The solve was cancelled.")
 
 
 @contextmanager

@@ -8,8 +8,7 @@ from latchwork.core.task import Goal
 from latchwork.solver.budget import Meter
 from latchwork.solver.estimate import require_room
 from latchwork.solver.exact import ExactValues, Quotient
-from latchwork.solver.goals import meets
-from latchwork.solver.graph import GAVE_UP_NODE, Edges, Game
+from latchwork.solver.graph import GAVE_UP_NODE, Edges, Subgraph
 from latchwork.solver.limits import Left, ModelLimits
 from latchwork.solver.loops import SolvedLoop
 from latchwork.solver.model import Model
@@ -29,20 +28,20 @@ class Chances:
 
     def __init__(self, model: Model, limits: ModelLimits, goal: Goal, meter: Meter) -> None:
         self.model, self.limits, self.goal, self.meter = model, limits, goal, meter
-        self._prizes = {node: 1 for node, end in model.graph.ends.items() if meets(goal, end)}
+        self._prizes = {node: 1 for node, end in model.graph.ends.items() if goal.is_met_by(end)}
         self._layers: dict[Left, _SolvedLayer] = {}
         self.units_for_plan = 0
         """What the tables for all the other figures would cost, at most."""
         self.has_loops = False
         """Whether play under limits can go round in a circle without using any of them."""
         edges = _cut_at_spoiling(limits.edges, goal) if goal.forbids else limits.edges
-        game = Game(limits.totals, edges, limits.components, limits.hostile)
+        graph = Subgraph(limits.totals, edges, limits.components, limits.hostile)
         if limits.binding:
             self._solve_layers(edges, meter)
         else:
-            require_room(game, 1, meter)
+            require_room(graph, 1, meter)
             self._values = ExactValues(model.size, self._prizes)
-            settle(game, self._values, None, meter)
+            settle(graph, self._values, None, meter)
 
     def _solve_layers(self, edges: Edges, meter: Meter) -> None:
         from latchwork.solver.layers import Layering
@@ -67,7 +66,7 @@ class Chances:
                 else:
                     for node in targets:
                         numerators[offset + node] = 0
-            settle(Game(totals, edges, shape.components, hostile), values, None, meter, loops)
+            settle(Subgraph(totals, edges, shape.components, hostile), values, None, meter, loops)
             solved[left] = shape.places, shape.pick(numerators), shape.pick(over)
         self.has_loops = bool(loops)
 

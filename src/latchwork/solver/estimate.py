@@ -1,8 +1,8 @@
 """Foreseeing what the arithmetic will cost, from how long its numbers can get."""
 
 from latchwork.solver.budget import Meter
-from latchwork.solver.components import Component
-from latchwork.solver.graph import Edges, Game
+from latchwork.solver.components import Component, nodes_of
+from latchwork.solver.graph import Edges, Subgraph
 
 _BITS_PER_UNIT = 5000
 _FREE_LOOP = 10
@@ -10,9 +10,9 @@ _UNITS_PER_SHORT_VALUE = 0.25
 _LOOP_WORK_PER_UNIT = 2_500_000
 
 
-def require_room(game: Game, tables: int, meter: Meter) -> None:
+def require_room(graph: Subgraph, tables: int, meter: Meter) -> None:
     """Refuse unless the budget can pay for so many `tables` of a value for every node."""
-    totals, edges, components, _ = game
+    totals, edges, components, _ = graph
     loops = tables * sum(
         loop_units(totals, edges, part)
         for part in components
@@ -39,19 +39,16 @@ def units_for_values(nodes: int, bits: int, tables: int) -> int:
 
 def longest_denominator(totals: list[int], edges: Edges, components: list[Component]) -> int:
     """The most bits that a denominator can have: those of every roll on the way to an end."""
-    bits = list(map(int.bit_length, totals))
+    bits = [0] * len(totals)
     for component in components:
-        if isinstance(component, int):
-            beyond = 0
-            for _, target, _ in edges[component]:
-                if bits[target] > beyond and target != component:
+        nodes, beyond = nodes_of(component), 0
+        for node in nodes:
+            for _, target, _ in edges[node]:
+                if bits[target] > beyond:
                     beyond = bits[target]
-            bits[component] += beyond
-        else:
-            beyond = max(bits[target] for node in component for _, target, _ in edges[node])
-            longest = beyond + _bits(totals, component)
-            for node in component:
-                bits[node] = longest
+        longest = beyond + _bits(totals, nodes)
+        for node in nodes:
+            bits[node] = longest
     return max(bits)
 
 

@@ -8,16 +8,14 @@ from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
-from latchwork.core.steps import GIVE_UP, Action, End, Move, Step
+from latchwork.core.steps import GIVE_UP, Action, End, Move, Step, cut_short
 from latchwork.core.task import SUCCESS
 from latchwork.solver.budget import METER_EVERY, Meter
 from latchwork.solver.chances import Chances
 from latchwork.solver.components import find_components
 from latchwork.solver.curve import TimeCurve, exact_curve
-from latchwork.solver.deadline import cut_short
 from latchwork.solver.exact import Quotient, are_tied
 from latchwork.solver.explore import Explorer
-from latchwork.solver.goals import meets
 from latchwork.solver.graph import (
     GAVE_UP_NODE,
     GIVE_UP_EDGE,
@@ -58,7 +56,6 @@ class ExactPlan:
     def __init__(self, chances: Chances, meter: Meter, guide: RelaxedPlan | None = None) -> None:
         self._model = model = chances.model
         self.question = question = model.question
-        chances.meter.require(chances.units_for_plan)
         self._chances, self._meter, self._guide = chances, meter, guide
         self._explorer = model.explorer
         if stocks := chances.limits.short_stocks:
@@ -185,9 +182,7 @@ class ExactPlan:
         # Within a loop that uses up nothing, the guide's option might close a circle.
         if self._guide and options[1:] and best[0] and not chances.has_loops:
             wanted = self._guide.unlimited.decision(self._point(key)._replace(seconds_left=None))
-            return total, [
-                each for each in options if wanted and each[0].id == wanted.id
-            ] or options
+            options = [each for each in options if wanted and each[0].id == wanted.id] or options
         return total, options
 
     def _follow(self, edges: list[Edge], key: Key) -> list[KeyedEdge]:
@@ -203,16 +198,15 @@ class ExactPlan:
         return options
 
     def _best(self, options: list[KeyedEdge], chances: Chances, best: Quotient) -> list[KeyedEdge]:
-        return [
-            each for each in options if are_tied(self._chance(chances, each[1]), best)
-        ] or options
+        tied = [each for each in options if are_tied(self._chance(chances, each[1]), best)]
+        return tied or options
 
     def _chance(self, chances: Chances, key: Key) -> Quotient:
         place, _, spoiled = key
         if spoiled and chances is self._chances:
             return 0, 1
         if end := self._graph.ends.get(place):
-            return int(meets(chances.goal, end)), 1
+            return int(chances.goal.is_met_by(end)), 1
         node = self._in_model(place) if self._in_model else place
         return chances.at(node, self._point(key))
 

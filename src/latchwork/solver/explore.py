@@ -46,10 +46,6 @@ class Explorer:
             graph.edges.append(_NOT_WALKED)
         return node
 
-    def walk_all(self, start: int) -> None:
-        # The list grows while it is gone through, until no new state turns up.
-        self.walk(node for node, _ in enumerate(self.graph.places) if node >= start)
-
     def walk(self, nodes: Iterable[int]) -> None:
         """Fill in the edges of these nodes. All that they lead to becomes a node too."""
         graph, never, believed = self.graph, self._never, self._believed

@@ -44,8 +44,8 @@ class Graph:
         return bool(self.edges[node]) or node in self.ends
 
 
-class Game(NamedTuple):
-    """A graph as the optimiser sees it, perhaps with some options taken away."""
+class Subgraph(NamedTuple):
+    """The part of a graph that the optimiser solves, perhaps with some options taken away."""
 
     totals: list[int]
     edges: Edges

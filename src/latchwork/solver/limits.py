@@ -36,16 +36,7 @@ def most_used(
     for node in goals or ():
         most[node] = 0
     for component in components:
-        if isinstance(component, int):
-            greatest, uses_some = least, False
-            for _, target, move in edges[component]:
-                if target == component:
-                    uses_some = uses_some or toll(move) > 0
-                elif (used := most[target] + toll(move)) > greatest:
-                    greatest = used
-            most[component] = inf if uses_some and greatest >= 0 else greatest
-            continue
-        loop, greatest, uses_some = set(component), least, False
+        loop, greatest, uses_some = {*nodes_of(component)}, least, False
         for node in loop:
             for _, target, move in edges[node]:
                 if target in loop:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from latchwork.solver.budget import Meter
 from latchwork.solver.exact import ExactValues
-from latchwork.solver.graph import Edges, Gain, Game
+from latchwork.solver.graph import Edges, Gain, Subgraph
 from latchwork.solver.linear import Equation, Equations, OneEquation
 
 _GMP_FROM_NODES = 150
@@ -53,7 +53,7 @@ class SolvedLoop(NamedTuple):
 
 def solve_loop(
     loop: list[int],
-    game: Game,
+    graph: Subgraph,
     values: ExactValues,
     gain: Gain | None,
     meter: Meter,
@@ -64,7 +64,7 @@ def solve_loop(
     It starts with a policy that leaves the loop and switches only for a strict gain, so it never
     takes up an option that merely goes round in a circle.
     """
-    totals, edges, _, hostile = game
+    totals, edges, _, hostile = graph
     inside, scale, current = set(loop), values.scale, values.current
     if len(loop) > _GMP_FROM_NODES:
         values.use_gmp()

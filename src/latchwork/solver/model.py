@@ -44,10 +44,9 @@ class Model:
         self.graph = graph = self.explorer.graph
         self.start = self.explorer.add(state)
         self._least_used = {self.start: (0, 0)}
-        if bounded and self.limits:
-            self.explorer.walk(self._within_limits())
-        else:
-            self.explorer.walk_all(self.start)
+        # The list of places grows while it is gone through, until no new state turns up.
+        every_node = (node for node, _ in enumerate(graph.places))
+        self.explorer.walk(self._within_limits() if bounded and self.limits else every_node)
         self.size = len(graph.places)
         self.is_whole = sum(map(bool, graph.edges)) + len(graph.ends) == self.size
         """Whether every state has been walked, however far beyond the limits it lies."""

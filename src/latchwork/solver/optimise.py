@@ -2,30 +2,30 @@
 
 from latchwork.solver.budget import Meter
 from latchwork.solver.exact import ExactValues
-from latchwork.solver.graph import Edge, Gain, Game
+from latchwork.solver.graph import Edge, Gain, Subgraph
 from latchwork.solver.loops import SolvedLoop, solve_loop
 from latchwork.solver.ties import is_tie
 
 
 def settle(
-    game: Game,
+    graph: Subgraph,
     values: ExactValues,
     gain: Gain | None,
     meter: Meter,
     loops: dict[int, SolvedLoop] | None = None,
 ) -> None:
-    """Fill in the values of the game's components, from those of all that they lead to.
+    """Fill in the values of the graph's components, from those of all that they lead to.
 
     A caller who will solve the same components again gives a place to keep their `loops`.
     """
-    totals, edges, components, hostile = game
+    totals, edges, components, hostile = graph
     numerators, over, current, scale = values.numerators, values.over, values.current, values.scale
     for count, node in enumerate(components):
         if not count & 1023:
             meter.poll()
         if not isinstance(node, int):
             kept, first = {} if loops is None else loops, node[0]
-            kept[first] = solve_loop(node, game, values, gain, meter, kept.get(first))
+            kept[first] = solve_loop(node, graph, values, gain, meter, kept.get(first))
             scale = values.scale
             continue
         total = totals[node]

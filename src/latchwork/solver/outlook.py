@@ -9,10 +9,10 @@ from latchwork.core.steps import GIVE_UP, Action, Choice, End, Move, Step, talli
 from latchwork.core.task import AnyTask
 from latchwork.solver.components import Component, nodes_of
 from latchwork.solver.exact import ExactValues
-from latchwork.solver.graph import GIVE_UP_EDGE, Edges, Game
+from latchwork.solver.graph import GIVE_UP_EDGE, Edges, Subgraph
 from latchwork.solver.optimise import settle
 from latchwork.solver.policy import Policy
-from latchwork.solver.worth import Number
+from latchwork.solver.worth import Number, roughly
 
 
 class EndingChance(NamedTuple):
@@ -40,6 +40,14 @@ class Outlook(NamedTuple):
     seconds: Number
     costs: dict[str, Number]
     usage: tuple[ActionUse, ...]
+
+    def in_floats(self) -> "Outlook":
+        return Outlook(
+            tuple(ending._replace(chance=roughly(ending.chance)) for ending in self.endings),
+            float(self.seconds),
+            {name: float(amount) for name, amount in self.costs.items()},
+            tuple(ActionUse(use.action, *map(float, use[1:])) for use in self.usage),
+        )
 
 
 class Sums:
@@ -128,7 +136,7 @@ def _flow(policy: Policy, start: int) -> ExactValues:
         if visited := [node for node in nodes_of(component) if node in seen]:
             forwards.append(component if isinstance(component, int) else visited)
     ends = [node for node in policy.ends if node in seen]
-    game = Game([total or 1 for total in totals] + [0], incoming, [*forwards, *ends])
+    graph = Subgraph([total or 1 for total in totals] + [0], incoming, [*forwards, *ends])
     flow = ExactValues(source + 1, {source: 1})
-    settle(game, flow, None, policy.meter)
+    settle(graph, flow, None, policy.meter)
     return flow

@@ -11,8 +11,7 @@ from latchwork.solver.budget import Meter
 from latchwork.solver.components import Component, find_components, nodes_of
 from latchwork.solver.estimate import require_room
 from latchwork.solver.exact import ExactValues
-from latchwork.solver.goals import meets
-from latchwork.solver.graph import Edge, Edges, Gain, Game
+from latchwork.solver.graph import Edge, Edges, Gain, Subgraph
 from latchwork.solver.loops import ways_out
 from latchwork.solver.model import TIME
 from latchwork.solver.optimise import best_edges, settle
@@ -54,7 +53,7 @@ class Policy:
 
     def add_end(self, node: int, end: End, spoiled: bool) -> None:
         self.ends[node] = end
-        if not spoiled and meets(self.goal, end):
+        if not spoiled and self.goal.is_met_by(end):
             self.winners.add(node)
 
     def success(self, node: int) -> Fraction:
@@ -93,7 +92,7 @@ class Policy:
         """Leave each new choice one option: the least cost, the least time, and then the first."""
         totals, edges, new = self.totals, self.edges, range(self._settled, len(self.edges))
         components = find_components(edges, new.start)
-        require_room(Game(totals, edges, components), _TABLES, self.meter)
+        require_room(Subgraph(totals, edges, components), _TABLES, self.meter)
         self.components += components
         self._settled = new.stop
         tied = [node for node in new if not totals[node] and len(edges[node]) > 1]
@@ -171,8 +170,8 @@ class _Table:
         if new := range(len(values.numerators), len(policy.edges)):
             values.extend(int(self._prize(ends[node])) if node in ends else 0 for node in new)
             parts = policy.components[self._components :]
-            game = Game(policy.totals, policy.edges, parts, policy.hostile)
-            settle(game, values, self.gain, policy.meter)
+            graph = Subgraph(policy.totals, policy.edges, parts, policy.hostile)
+            settle(graph, values, self.gain, policy.meter)
             self._components = len(policy.components)
         return values
 

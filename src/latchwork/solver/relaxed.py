@@ -8,7 +8,7 @@ from latchwork.core.steps import Action, End
 from latchwork.solver.budget import TOO_LARGE
 from latchwork.solver.curve import TimeCurve
 from latchwork.solver.model import TIME, amount_left
-from latchwork.solver.outlook import ActionUse, Outlook
+from latchwork.solver.outlook import Outlook
 from latchwork.solver.plan import Plan
 from latchwork.solver.worth import Number, Point, Worth, roughly
 
@@ -52,17 +52,8 @@ class RelaxedPlan:
 
     def outlook(self, point: Point) -> Outlook:
         exact = self._is_certain(point)
-        endings, seconds, costs, usage = outlook = self.unlimited.outlook(self._free(point))
-        if exact:
-            return outlook
-        return Outlook(
-            tuple(ending._replace(chance=roughly(ending.chance)) for ending in endings),
-            float(seconds),
-            {name: float(amount) for name, amount in costs.items()},
-            tuple(
-                ActionUse(action, float(offered), float(taken)) for action, offered, taken in usage
-            ),
-        )
+        outlook = self.unlimited.outlook(self._free(point))
+        return outlook if exact else outlook.in_floats()
 
     def curve(self, point: Point) -> TimeCurve:
         self._is_certain(point)

@@ -56,10 +56,9 @@ class Solution:
     def forecast(self) -> Forecast | None:
         """The chance together with its price, or `None` beyond the budget."""
         try:
-            worth = self.ask(lambda plan: plan.worth(self.question.start))
+            return self.ask(lambda plan: plan.worth(self.question.start)).forecast
         except OverBudget:
             return None
-        return Forecast(worth.chance, worth.seconds, worth.spent)
 
     @collector_paused()
     def ask(self, figure: "Callable[[Plan], T]") -> T:
@@ -119,6 +118,7 @@ class Solution:
 
         if not self._chances:
             raise OverBudget(TOO_LARGE)
+        self._chances.meter.require(self._chances.units_for_plan)
         guide = None
         if self._plan_needs_over(QUICK_UNITS):
             with suppress(OverBudget):
@@ -137,14 +137,14 @@ class Solution:
         return RelaxedPlan(ExactPlan(chances, self.meter), tuple(model.limits))
 
     def _in_floats(self) -> "Plan":
-        from latchwork.solver.approximate import counting_one_limit
+        from latchwork.solver.approximate.plan import counting_one_limit
 
         model = self._whole_model or self._model
         return counting_one_limit(model, self._limits.binding, self.meter)
 
     def _in_floats_with_stocks_walked(self) -> "Plan":
         """Floats count only one limit. Where two matter, the stocks become part of the states."""
-        from latchwork.solver.approximate import FloatPlan
+        from latchwork.solver.approximate.plan import FloatPlan
 
         model = Model(self.question, self.meter, lift_stocks=False)
         return FloatPlan(model, next(iter(model.limits), None), self.meter)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from latchwork.core.consequences import Consequence
 from latchwork.core.steps import Action, Choice, End, Move, Roll, Step, tallies
 from latchwork.solver.explore import allowed_offers
-from latchwork.solver.goals import meets
 from latchwork.solver.worth import Point, Worth
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ class InAttempt:
     def worth(self) -> Worth:
         if not isinstance(end := self.step, End):
             return self._plan.worth(self._point)
-        met = meets(self._plan.question.goal, end) and not self._point.spoiled
+        met = self._plan.question.goal.is_met_by(end) and not self._point.spoiled
         worth = Worth(Fraction(met), Fraction(end.succeeded), Fraction(0), {})
         return worth.plus(0, tallies(end.consequences))
 

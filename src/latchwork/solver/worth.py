@@ -10,7 +10,6 @@ from latchwork.core.steps import State
 Number = Fraction | float
 """A figure: an exact fraction, or a float within 1e-9 where the fraction is too much work."""
 
-
 _ALL_BUT_CERTAIN = nextafter(1, 0)
 
 
@@ -27,6 +26,14 @@ class Point(NamedTuple):
     spoiled: bool = False
 
 
+class Forecast(NamedTuple):
+    """A chance, with its price: the average time to the end, and the average of each tally."""
+
+    chance: Number
+    seconds: Number
+    spent: Mapping[str, Number]
+
+
 class Worth(NamedTuple):
     """The chance of the goal and of plain success, and the average time and tallies to the end."""
 
@@ -34,6 +41,10 @@ class Worth(NamedTuple):
     success: Number
     seconds: Number
     spent: Mapping[str, Number]
+
+    @property
+    def forecast(self) -> Forecast:
+        return Forecast(self.chance, self.seconds, self.spent)
 
     def plus(self, seconds: int, spent: Mapping[str, int]) -> "Worth":
         total = dict(self.spent)
@@ -55,11 +66,3 @@ def average_worth(outcomes: Iterable[tuple[Fraction, Worth]]) -> Worth:
         for name, amount in worth.spent.items():
             spent[name] = spent.get(name, 0) + chance * amount
     return Worth(sums[0], sums[1], sums[2], spent)
-
-
-class Forecast(NamedTuple):
-    """A chance, with its price: the average time to the end, and the average of each tally."""
-
-    chance: Number
-    seconds: Number
-    spent: Mapping[str, Number]

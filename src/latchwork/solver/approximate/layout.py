@@ -8,7 +8,6 @@ import numpy as np
 
 from latchwork.core.steps import GIVE_UP, End, Move, tallies
 from latchwork.solver.floats import CHOICE, EXIT, GM_CHOICE, ROLL, Floats, Ints, Network
-from latchwork.solver.goals import meets
 from latchwork.solver.graph import GIVE_UP_EDGE
 from latchwork.solver.model import Model, toll_of
 
@@ -30,8 +29,7 @@ class Layout:
             self._add(model, node)
         self.size = len(self._kinds)
         """The number of nodes in one copy."""
-        copies = 2 if goal.forbids else 1
-        self._copies = copies
+        self._copies = copies = 2 if goal.forbids else 1
 
         sources, targets, chances, owners = np.array(self._edges).reshape(-1, 4).T
         spoils = cache(goal.spoiled_by)
@@ -51,7 +49,7 @@ class Layout:
         self.ends: list[End | None] = [graph.ends.get(node % self.size) for node in exits]
         """For each exit. A state that comes too late to be walked is an exit without an end."""
         unspoiled = self.network.exits < self.size
-        self.winners: Floats = unspoiled * self.per_exit(lambda end: meets(goal, end))
+        self.winners: Floats = unspoiled * self.per_exit(lambda end: goal.is_met_by(end))
         effects = {move.consequences for _, move in self._steps}
         effects.update(end.consequences for end in graph.ends.values())
         self.tallies = sorted({name for each in effects for name in tallies(each)})
@@ -96,9 +94,6 @@ class Layout:
 
     def per_exit(self, amount: Callable[[End], float]) -> Floats:
         return np.array([amount(end) if end else 0 for end in self.ends], float)
-
-    def units(self, tables: int) -> int:
-        return layer_units(self.network, tables)
 
     def ticks(self, limit: str) -> tuple[int, Ints]:
         """The step in which a limit is used up, and how many such steps each edge takes."""

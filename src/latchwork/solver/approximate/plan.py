@@ -8,15 +8,23 @@ from math import inf
 import numpy as np
 
 from latchwork.core.errors import OverBudget
-from latchwork.core.steps import GAVE_UP, GIVE_UP, OUT_OF_TIME, Action, End, Move, State, tallies
-from latchwork.solver.approximate.layout import Layout
+from latchwork.core.steps import (
+    GAVE_UP,
+    GIVE_UP,
+    OUT_OF_TIME,
+    Action,
+    End,
+    Move,
+    State,
+    cut_short,
+    tallies,
+)
+from latchwork.solver.approximate.layout import Layout, layer_units
+from latchwork.solver.approximate.limit_use import use_of_limit
 from latchwork.solver.approximate.play import BestPlay
-from latchwork.solver.approximate.usage import use_of_limit
 from latchwork.solver.budget import TOO_LARGE, Meter
 from latchwork.solver.curve import TimeCurve, time_curve
-from latchwork.solver.deadline import cut_short
 from latchwork.solver.floats import Aim, Floats, LayerFlow
-from latchwork.solver.goals import meets
 from latchwork.solver.model import TIME, Model, amount_left
 from latchwork.solver.outlook import Outlook, Sums
 from latchwork.solver.relaxed import RelaxedPlan
@@ -75,7 +83,7 @@ class FloatPlan:
         # The tables that break ties are also the figures, unless a mistaken character strays.
         watched = [*map(spending, layout.tallies), *[time] * bool(model.graph.twins)]
         watched += [success] * bool(question.goal.forbids)
-        units = layout.units(len(watched) + 3)
+        units = layer_units(layout.network, len(watched) + 3)
         self._play = BestPlay(
             layout.network,
             aim(layout.winners),
@@ -139,9 +147,7 @@ class FloatPlan:
         for end, wins, share in zip(layout.ends, layout.winners, arrivals.tolist(), strict=True):
             if end and end is not GAVE_UP and share > 0:
                 sums.end(end, bool(wins), share)
-        outlook = sums.outlook(self.question.task, float)
-        endings = tuple(end._replace(chance=roughly(end.chance)) for end in outlook.endings)
-        return outlook._replace(endings=endings)
+        return sums.outlook(self.question.task, float).in_floats()
 
     def _add_edges(
         self, sums: Sums, flow: Floats, layer: int | None, overrun: bool = False
@@ -159,7 +165,7 @@ class FloatPlan:
                     raise OverBudget(TOO_LARGE)
             if label is GIVE_UP:
                 end = self._stopping(state)
-                sums.end(end, not spoiled and meets(self.question.goal, end), share)
+                sums.end(end, not spoiled and self.question.goal.is_met_by(end), share)
                 continue
             if isinstance(label, Action):
                 sums.choice(task.step(state), label, share)
@@ -208,7 +214,7 @@ class FloatPlan:
 
     def _follow(self, point: Point) -> Iterator[LayerFlow]:
         layer, node = self._find(point)
-        units = self._layout.units(1)
+        units = layer_units(self._layout.network, 1)
         for moment in self._play.follow([node], {layer: np.ones((1, 1))}):
             self._meter.spend(units)
             yield moment

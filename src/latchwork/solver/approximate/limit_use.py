@@ -27,7 +27,7 @@ def use_of_limit(
     parts = []
     for moment in play.follow(starts, {layer: ones}):
         edges = np.flatnonzero(moment.edges > 0)
-        meter.spend(layout.units(1) + len(edges) // 2)
+        meter.spend(layer_units(layout.network, 1) + len(edges) // 2)
         depth, delays = layer - moment.layer, layout.network.delays[edges]
         sources = layout.sources[edges] + depth * size
         targets = np.where(
