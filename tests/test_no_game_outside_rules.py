@@ -35,7 +35,7 @@ IN_PATTERNS = {
         "foundry": ("basic",),
         "markup": ("sup",),
         "pages": ("HP", "Complex"),
-        "purposes": ("creature",),
+        "parts": ("creature",),
         "resets": ("repair",),
         "statblocks": ("hp", "complex"),
     }.items()

@@ -75,7 +75,9 @@ def test_a_preview_and_a_refusal_save_nothing(pathfinder):
 
 
 def test_an_import_survives_export(pathfinder, tmp_path):
-    pathfinder.import_files(sources(foundry_hazard(disable="At dusk."), pathbuilder(), ROUTE))
+    pathfinder.import_files(
+        sources(foundry_hazard(disable="At dusk, with Arcana."), pathbuilder(), ROUTE)
+    )
     with Campaign.create(tmp_path / "copy.db", "pathfinder2e") as copy:
         copy.import_files(sources(pathfinder.export_toml()))
         assert copy.export_toml() == pathfinder.export_toml()
@@ -183,7 +185,7 @@ def test_the_terminal_lists_and_marks_what_is_to_check(cli, pathfinder, tmp_path
     def run(command, *words, typed=""):
         return cli("campaign", command, pathfinder.path, *words, typed=typed)
 
-    (tmp_path / "bell.json").write_text(foundry_hazard(disable="At dusk."))
+    (tmp_path / "bell.json").write_text(foundry_hazard(disable="At dusk, with Arcana."))
     (tmp_path / "photo.png").write_bytes(b"\x89PNG\xff")
     files = (tmp_path / "photo.png", tmp_path / "bell.json")
     assert "Nothing was saved" in run("import", files[1], "--preview").stdout

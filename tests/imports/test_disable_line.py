@@ -79,6 +79,21 @@ PLAIN = {
     "DC 20 Arcana to bind it, or say the word in room B2 to still it for 1 hour": (
         "arcana 20 None 1"
     ),
+    "Nothing stops the tide.": "",
+    "DC 20 Crafting to make it safe to cross": "crafting 20 None 1",
+    "DC 20 Disable Device to cut it": "thievery 20 None 1",
+    "DC 20 Thievery at three different joints": "thievery 20 None 1 ×3",
+    "DC 20 Athletics to jump through and disrupt it": "athletics 20 None 1",
+    "Two DC 20 Thievery checks or a DC 25 Arcana check to stop it": (
+        "thievery 20 None 2; arcana 25 None 1"
+    ),
+    "DC 20 Thievery to shut a vent or DC 25 Crafting to drain the boiler": (
+        "thievery 20 None 1 ×4; crafting 25 None 1"
+    ),
+    "DC 20 Arcana to temporarily bind it or DC 21 Nature to shut a vent; two successes end it": (
+        "arcana 20 None 2; nature 21 None 2; pooled"
+    ),
+    "Say the password, or DC 20 Arcana to bind it": "arcana 20 None 1",
     "DC 20 Thievry to cut it": "thievery 20 None 1",
     "DC 20 Arcana to bind it (two successes), or DC 25 Nature to calm it": (
         "arcana 20 None 2; nature 25 None 1"
@@ -111,7 +126,7 @@ DOUBTFUL = {
         "arcana 20 None 2",
         "read as 2 successes",
     ),
-    "DC 20 Crafting to make it safe to cross": ("crafting 20 None 1", "get someone past"),
+    "DC 20 Crafting to build a shelter": ("crafting 20 None 1", "get someone past"),
     "DC 20 Religion to briefly calm it": ("", "only delaying"),
     "DC 20 Arcana to bind it or DC 20 Religion to temporarily banish it": (
         "arcana 20 None 1",
@@ -120,7 +135,7 @@ DOUBTFUL = {
     "DC 20 Crafting to shore it up (this takes 10 minutes)": ("crafting 20 None 1", "the clock"),
     "DC 20 Arcana to bind it. Each success removes one of its actions.": (
         "arcana 20 None 1",
-        "more successes",
+        "not understood",
     ),
     "DC 20 Thievery to shut each vent or DC 20 Crafting to bend each of the four pipes": (
         "thievery 20 None 1 ×4; crafting 20 None 1 ×4; pooled",
@@ -153,7 +168,19 @@ DOUBTFUL = {
     ),
     "DC 20 Arcana to bind it. A DC 30 Crafting check slows it.": ("arcana 20 None 1", "Crafting"),
     "DC 20 Arcana to bind it, or": ("arcana 20 None 1", "cut off"),
-    "Nothing stops the tide.": ("", "not understood"),
+    "Only a master of Nature stops the tide.": ("", "not understood"),
+    "DC 20 Nature to clear a 5-foot square": ("nature 20 None 1", "number was not found"),
+    "DC 20 Arcana to slow it, making it lose 1 action": ("arcana 20 None 1", "more successes"),
+    "DC 20 Arcana to bind it. This doesn't last.": ("arcana 20 None 1", "not understood"),
+    "DC 20 Arcana to bind it or DC 22 Nature to calm it (two successes)": (
+        "arcana 20 None 1; nature 22 None 2",
+        "for the other ways too",
+    ),
+    "Three DC 20 Arcana checks to bind it or DC 22 Nature checks to calm it": (
+        "arcana 20 None 3; nature 22 None 1",
+        "for this way too",
+    ),
+    "DC 20 Acrobatics to dance on the wire": ("acrobatics 20 None 1", "get someone past"),
 }
 
 
@@ -202,6 +229,20 @@ def test_what_cannot_be_rolled_or_does_not_disable_it_is_kept_as_text(other, sha
     line = read(shape.format(other))
     assert line.ways == [("arcana", 20, None, 1, "to erase it", 1, 1, False)]
     assert (line.other_ways, line.marks) == ([other], [])
+
+
+@pytest.mark.parametrize(
+    ("block", "parts"),
+    [
+        ("Routine (3 actions) It loses 1 action for each disabled jet.", 3),
+        ("A pair of jets hiss. Routine (3 actions) It loses 1 action per jet.", 2),
+        ("It has five panels with a jet on each.", 5),
+        ("Routine (3 actions) It loses 1 action per jet. Its last action turns it.", None),
+    ],
+)
+def test_the_rest_of_the_block_may_count_the_parts(block, parts):
+    line = read_disable_line("DC 20 Thievery to plug each jet", SKILLS, block)
+    assert (line.ways[0].parts, bool(line.marks)) == (parts or 1, parts is None)
 
 
 def test_a_way_that_is_open_only_to_some_is_for_the_gm_to_start():

@@ -38,24 +38,34 @@ CLEAR = {
     f"It bites.{JAWS}. The victim takes 1d4 acid damage at the end of each turn.": (
         "2d6+3 plus 1d4 13"
     ),
+    f"It makes three jaws Strikes.{JAWS}": "2d6+3 plus 1d4 13",
+    f"It makes a jaws Strike. On a hit, the victim attempts a DC 20 Will save.{JAWS}": (
+        "2d6+3 plus 1d4 13"
+    ),
+    "All attempt a DC 20 Will save. Each round, those who failed take 2d6 damage.": "will 20",
+    "It falls, taking 10 damage, then an additional 2d6 damage.": "10 plus 2d6",
+    "It deals 1d8 cold damage. "
+    + TABLE.format("It takes half damage.", "It takes full damage.", "It is also slowed."): (
+        "1d8 will 20"
+    ),
     f"The statue bites.{JAWS}": "2d6+3 plus 1d4 13",
     "All are exposed to rot.\nRot (poison) Saving Throw DC 20 Fortitude; Stage 1 1d6 poison": (
         "fortitude 20"
     ),
 }
 DOUBTFUL = {
-    "It deals 4d6 fire damage to the opener and 2d6 fire damage to all others.": "“2d6”",
+    "It deals 4d6 fire damage to the opener and 2d6 fire damage to all others.": "more damage",
     "Whenever the victim takes at least 10 fire damage, it screams.": "has a condition",
     "It deals 2d6 acid damage each round.": "is repeated",
     "The victim falls, taking falling damage.": "amount was not found",
     "It casts a spell (DC 20 basic Reflex save).": "no damage was found",
-    "Each creature must save against the spell.": "“save”",
-    "All attempt a DC 20 Will save and a DC 22 Reflex save.": "“DC 22”, “Reflex”",
+    "Each creature must save against the spell.": "no save was read",
+    "All attempt a DC 20 Will save and a DC 22 Reflex save.": "second save",
     "All attempt a DC 20 Will save each time they speak.": "not be rolled as it goes off",
     "It makes a jaws Strike.": "no attack was read",
-    f"It makes a jaws Strike, but the damage is reduced by 4.{JAWS}": "“reduced by 4”",
-    f"It makes three jaws Strikes.{JAWS}": "one attack on each",
-    f"Both jaws Strike everyone.{JAWS}": "one attack on each",
+    f"It makes a jaws Strike, but the damage is reduced by 4.{JAWS}": "differ from its usual",
+    "All attempt a DC 20 Athletics check or take 1d6 damage.": "check may decide",
+    "It deals 2d6 damage (DC 20 Will save for half).": "kind of save",
     f"It deals 1d6 fire damage, and makes a jaws Strike.{JAWS}": "also attacks",
 }
 
@@ -158,6 +168,8 @@ def test_a_starfinder_trap_has_its_save_or_its_attack(starfinder, bring, effect,
         ("After biting, it can't bite again for 1 hour.", (3600, False)),
         ("If the keeper still lives, she winds it.", (None, False)),
         ("1 minute, while nothing stirs.", (None, False)),
+        ("If the idol isn't destroyed, it returns after 1 month.", (30 * 86400, False)),
+        ("It stops 1 minute after all leave but resets immediately.", (None, True)),
         ("1 minute, as the dust settles.", (60, False)),
         ("It resets 1 minute after a victim climbs out.", (None, False)),
         ("The hole still swallows people, but its cover must be put back by hand.", (None, True)),

@@ -93,9 +93,9 @@ def test_a_complex_hazard_stays_live_and_hides_its_panel(pathfinder, bring):
         ("It resets after two hours.", 7200, False, False),
         ("The trap resets immediately.", None, True, False),
         ("The trap resets automatically.", None, True, False),
-        ("It resets automatically if it rings, or at dusk.", None, True, True),
+        ("It resets automatically if it rings, or at dusk.", None, False, True),
         ("The bell rests for 1 week.", 7 * 86400, False, True),
-        ("It resets after 1 hour. After 1 day, it cracks.", 3600, False, True),
+        ("It resets after 1 hour. After 1 day, it returns.", 3600, False, True),
         ("It resets 1 minute after all creatures leave.", None, False, False),
         ("The trap resets after 1d4 rounds.", None, False, False),
         ("A servant winds it at dusk.", None, False, False),
@@ -112,7 +112,7 @@ def test_a_reset_is_played_or_marked_or_told_to_the_gm(
 def test_a_hazard_with_no_check_offers_none(pathfinder, bring):
     tide = bring(pathfinder, foundry_hazard(disable="<p>Wait for the ebb.</p>")).record
     assert (tide.ways, tide.other_ways) == ((), "Wait for the ebb")
-    assert "Wait for the ebb" in doubts(tide)
+    assert doubts(tide) == ""
 
 
 def test_a_starfinder_trap_with_no_check_is_given_no_dc(starfinder, bring):

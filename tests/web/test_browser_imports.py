@@ -60,7 +60,7 @@ def test_an_imported_rogue_and_a_friend_beat_an_imported_hazard(table, visit, cl
 def test_a_bad_file_stays_behind_and_a_doubt_stays_on_the_card(table, visit):
     gm, dialog = open_screen(table, visit)
     name = "<img src=x onerror=alert(1)>"
-    bell = foundry_hazard(name, disable="&lt;i&gt;At dusk")
+    bell = foundry_hazard(name, disable="&lt;i&gt;At dusk, with Arcana")
     gm.evaluate(DROP, {"list.txt": "Milk", "spare.md": PDF, "bell.json": bell})
     expect(dialog).to_contain_text("2 records read, 1 to check; 1 file cannot be imported")
     press(gm, "Leave out spare.md")

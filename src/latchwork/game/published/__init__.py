@@ -3,12 +3,12 @@
 `latchwork.game` does not load this, so that only an import pays for its many patterns.
 """
 
-from latchwork.game.published.audit import Audit
-from latchwork.game.published.checks import NUMBER, RANK, Skills, pattern
+from latchwork.game.published.checks import Skills
 from latchwork.game.published.disable_line import read_disable_line
 from latchwork.game.published.doubts import doubt
+from latchwork.game.published.figures import NUMBER, RANK, pattern
 from latchwork.game.published.foundry import dig, read_hazards, system_of, text_at, whole_number
-from latchwork.game.published.harm import DamageTypes, PrintedDamage, Saves
+from latchwork.game.published.harm import HarmReader, PrintedHarm
 from latchwork.game.published.markup import (
     fitted_name,
     from_markdown,
@@ -24,11 +24,9 @@ from latchwork.game.published.traps import TrapReading
 __all__ = [
     "NUMBER",
     "RANK",
-    "Audit",
-    "DamageTypes",
-    "PrintedDamage",
+    "HarmReader",
+    "PrintedHarm",
     "PrintedWay",
-    "Saves",
     "Sections",
     "Skills",
     "TrapReading",

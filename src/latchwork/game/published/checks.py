@@ -1,35 +1,18 @@
 """Finding the skill checks in a sentence, such as "DC 22 Occultism or Religion (trained)"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-NUMBERS = {
-    word: number
-    for number, word in enumerate(
-        ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1
-    )
-}
-NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d{{1,2}})"
-RANK = "untrained|trained|expert|master|legendary"
+from latchwork.game.published.figures import NUMBER, NUMBERS, RANK, number_of
 
 _NO_TOPIC = "(?:or|an?|the|any|with|relevant|related|appropriate|applicable|similar) "
 # In "once the trap has gone off", the word is no count.
 _HOW_OFTEN = rf"once(?= (?:on|to|per|for|at|in|or)\b|\W*$|[,;.)])|twice|thrice|{NUMBER}(?= times)"
-_TIMES = {"once": 1, "twice": 2, "thrice": 3}
-
-
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.I)
-
-
-def number_of(word: str) -> int:
-    word = word.lower()
-    return _TIMES.get(word) or NUMBERS.get(word) or int(word)
 
 
 @dataclass
@@ -54,14 +37,21 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True)
 class Skills:
-    """A game's skills. `family` is a word that makes a skill of the words before it."""
+    """A game's skills. `family` is a word that makes a skill of the words before it.
+
+    `seldom_disable` are those that more often get someone past a hazard. `actions` gives the skill
+    that an action rolls, by a pattern for its name.
+    """
 
     names: tuple[str, ...]
     family: str | None = None
+    seldom_disable: tuple[str, ...] = ()
+    actions: Mapping[str, str] = field(default_factory=dict)
 
     def named_in(self, words: str) -> bool:
         """Whether some words name a skill, with the capital letter that books give it."""
-        return any(re.search(rf"\b{name.title()}\b", words) for name in self.names)
+        names = (*self.names, self.family or "(?!)")
+        return bool(re.search(rf"\b(?:{'|'.join(names).title()})\b", words))
 
     def spelt_right(self, word: str) -> str:
         """The skill that a word is a slip of the pen for, or else the word."""
@@ -79,10 +69,11 @@ class Skills:
             "rank": rf"\((?P<rank_name>{RANK})(?: or (?:better|higher))?\)",
             "skill": rf"\b(?:{skill})\b",
             "times": rf"\(?\b(?P<how_often>{_HOW_OFTEN})\b(?: times)?\)?",
-            "needed": rf"\((?P<how_many>{NUMBER}) success(?:es)?(?: required| needed)?\)",
-            "count": rf"\b{NUMBER}\b(?= (?:successful |separate )?(?:DC|{skill}))",
+            "needed": rf"\((?P<how_many>{NUMBER}) (?:success(?:es)?|(?:successful )?checks)"
+            r"(?: required| needed)?\)",
+            "count": rf"\b{NUMBER}\b(?= (?:total |successful |separate ){{0,2}}(?:DC|{skill}))",
             "joint": r"\bor\b|,|/",
-            "filler": r"\b(?:an?|either|successful|separate|skill|checks?)\b",
+            "filler": r"\b(?:an?|either|total|successful|separate|skill|checks?)\b",
             "prose": r"\([^()]{0,300}\)|\w+|\S",
         }
         return re.compile("|".join(f"(?P<{kind}>{each})" for kind, each in kinds.items()), re.I)
@@ -122,7 +113,7 @@ def _is_part_of_the_prose(tokens: list[re.Match[str]]) -> bool:
 
 
 def _checks(tokens: list[re.Match[str]]) -> list[PrintedCheck]:
-    checks, counted_first = [PrintedCheck()], False
+    checks, counted_first, counted_up_to = [PrintedCheck()], False, None
     for token in tokens:
         kind, check = token.lastgroup, checks[-1]
         again = (kind == "dc" and check.dc is not None) or (kind == "skill" and check.skill)
@@ -139,8 +130,10 @@ def _checks(tokens: list[re.Match[str]]) -> list[PrintedCheck]:
         elif kind in ("times", "needed", "count"):
             check.successes = number_of(token["how_often"] or token["how_many"] or token[0])
             counted_first |= kind == "count"
+        elif token[0].lower() == "checks" and counted_first:
+            counted_up_to = counted_up_to or len(checks)
     checks = _without_stragglers(checks)
-    _share_counts(checks, counted_first)
+    _share_counts(checks[:counted_up_to], counted_first)
     _share_dcs(checks)
     _share_ranks(checks)
     return checks
@@ -159,7 +152,7 @@ def _without_stragglers(checks: list[PrintedCheck]) -> list[PrintedCheck]:
 
 
 def _share_counts(checks: list[PrintedCheck], counted_first: bool) -> None:
-    """A single count at either end of a run is for all of its checks."""
+    """Give every check of a run the count that stands alone at either end of it."""
     counted = [check for check in checks if check.successes]
     if len(counted) == 1 and counted[0] is checks[0 if counted_first else -1]:
         for check in checks:
@@ -186,12 +179,13 @@ def _share_dcs(checks: list[PrintedCheck]) -> None:
 
 def _share_ranks(checks: list[PrintedCheck]) -> None:
     """A rank that is given once, after several skills with one DC, is for them all."""
+    is_given_once = sum(bool(check.rank) for check in checks) == 1
     for _, alike in groupby(checks, key=lambda check: check.dc):
         *others, last = alike
         if not any(check.rank for check in others):
             for check in others:
                 check.rank = last.rank
-    for check in checks:
+    for check in checks if is_given_once else ():
         alike_ranks = (other.rank for other in checks if other.dc == check.dc)
         if not check.rank and (checks[-1].rank or any(alike_ranks)):
             check.doubts.append("A rank is given for one of these skills, and may be for all.")

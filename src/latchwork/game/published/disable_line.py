@@ -5,274 +5,204 @@ Each word ends up in a way, in the GM's text, or in a mark.
 
 import re
 
-from latchwork.game.published.checks import (
-    NUMBER,
-    RANK,
-    PrintedCheck,
-    Run,
-    Skills,
-    find_runs,
-    number_of,
-    pattern,
-)
-from latchwork.game.published.markup import one_line, outside_brackets, sentences, shortened
+from latchwork.game.published.checks import PrintedCheck, Skills
+from latchwork.game.published.figures import NUMBER, TIME, UNIT, pattern
+from latchwork.game.published.markup import one_line, shortened
+from latchwork.game.published.offers import Offer, find_offers
+from latchwork.game.published.parts import Parts, read_parts
 from latchwork.game.published.printed_ways import DisableLine, PrintedWay
-from latchwork.game.published.purposes import (
-    MAY_NEED_MORE,
-    MAY_NOT_DISABLE,
-    ONLY_DELAYS,
-    PLACE_OR_TIME,
-    UNCOUNTED_PARTS,
-    WEAKENS,
-    read_purpose,
-)
+from latchwork.game.published.purposes import FOR_A_WHILE, Does, what_it_does
 from latchwork.game.published.remarks import (
-    ALL_PARTS,
-    BEARS_ON_A_WAY,
-    UNROLLED,
+    Total,
+    counts_something,
     is_only_text,
-    speaks_of_a_check,
+    puts_in_order,
+    read_total,
+    speaks_of_checks,
+    without_asides,
 )
 from latchwork.sheets.fields import Notes
 
 LONGEST_LINE = 3000
 
-_AFTER_A_DC = re.compile(r"(?<=DC \d\d )[A-Z][a-z]{4,20}\b(?! [A-Z])")
-_DC_WITH_RANK = pattern(rf"\((DC \d+)[,;] ({RANK})\)")
-_RANK_WITH_MORE = pattern(rf"\(({RANK})[,;] ")
-_BARE_RANK = rf"(?<![(\w])({RANK})(?= to |,| or (?!better|higher)|$)"
-_ALTERNATIVE = pattern(r"(?:or|alternatively|alternately)\b,? ?")
-_JOINT_AT_END = pattern(r"(?:(?:^|,? )(?:or(?: else)?(?: with| by| via)?)|,)$")
-_SEQUENCE_AT_END = pattern(r"(?:^|,? )(?:followed by|(?:and )?then|(?P<loose>and|plus))(?: by)?$")
-_ANOTHER_METHOD = pattern(r", or (?!to )")
 _CUT_OFF = pattern(r"(?:[,;]|\b(?:or|and|to|the|DC))$")
-_TOTAL = pattern(
-    rf"\b({NUMBER}) (?:total |such )?(?:successes|successful (?:skill )?(?:checks|attempts))\b"
+_NO_SKILL_CHECK = re.compile(r"(?:\w+ )?[A-Z]\w+ sav(?:e|ing throw)\b|.*\bcounteract\b")
+_A_CHECK = pattern(r"\b(?:DC|checks?|successes)\b")
+_BRACKETS = re.compile(r" ?\(([^()]*)\)")
+_OPENING = pattern(
+    r"$|(?:to|on|at|in|inside|within|near|by|from|against|while|before|after|once|using|with|can"
+    r"|per|for|disables|deactivates|disarms)\b"
 )
-_TOTAL_IN_BRACKETS = pattern(
-    r" \(([^()]{0,99}success[^()]{0,99}(?:disable|skill)[^()]{0,99})\)\.?$"
+_TAKES_TIME = pattern(
+    rf"\b(?:(?:over(?: the course of)?|takes?|taking|requires?|spend(?:ing)?|after) {TIME}"
+    rf"|{NUMBER}[ -]{UNIT} (?:[\w-]+ )?(?:activity|ritual|of \w+))"
 )
-_PLAIN_TOTAL = pattern(
-    r"(?:(?:a|the|this|it|total|of|in|all|are|is|required?|requires|needed|needs|takes|necessary"
-    r"|to|fully|completely|permanently|across|skills?|any|combination|either|these|those|checks"
-    r"|from|using|with|or|and|both|above|among|between|hazard|haunt|trap|it"
-    r"|(?:disabl|deactivat|destroy|disarm|end)(?:e|es|s|ing)?(?: the [\w'’-]+)?)\b[ ,()]*+)*+"
-)
-_ON_THE_WAY = pattern(rf"after {NUMBER} success\w*(?: checks)?, (?!.*\b(?:DCs?|disabl\w+)\b)")
-_IS_NEEDED = pattern(
-    rf"(?!.*\b(?:{NUMBER}|each|per|same|different|consecutive|row|before|within|but|only)\b)"
-    r"(?:in any combination )?are (?:required|needed) to .*\b(?:disable|end|destroy)\b"
+_AFTER_A_STEP = pattern(
+    r"\b(?:once|after|if|when) [^,]{0,60}(?:disabled|removed|open\w*|found|done|complete\w*)\b"
+    r"|\b(?:but(?! \w+ly\b| (?:prevent|keep|stop))|however|although|though)\b"
 )
 _ALL_AT_ONCE = pattern(r"\b(?:disable|deactivate|disarm) the (?:entire|whole)\b")
-_PLAIN_LEAD = pattern(
-    r"(?:it )?(?:requires|takes)|with|succeed(?:ing)? (?:at|on)|(?:a )?total of"
-    r"|disable|an? \w+ (?:must|can) (?:succeed at|attempt|make)"
+_BIT_BY_BIT = pattern(
+    r"[^.]{0,80}(?:\b(?:each|every|per) (?!round|turn|time)(?:[\w'’-]+ ){0,6}"
+    r"(?:disabled|deactivated|disarmed|exorcised)\b|\ball [\w ]{1,40} (?:are|be) disabled\b"
+    r"|\b(?:each|every|per) success(?:ful)?\b[^.]{0,40}\bdisabl|\bsuccesses\b[^.]{0,40}\bdisabl"
+    r"|\bdisabl[^.]{0,40}\bsuccesses\b)[^.]{0,80}"
 )
-_TIMES_AT_END = pattern(
-    rf",? (?P<times>twice|{NUMBER}(?= times))(?: times)?$"
-    rf"| \((?P<total>{NUMBER}) success(?:es|ful checks)(?: are)?(?: required| needed)?"
-    r"(?: to \w+ (?:it|the \w+))?\)$"
-)
-_A_SAVE = re.compile(r"(?:\w+ )?[A-Z]\w+ sav(?:e|ing throw)\b")
-# Only the GM can say who may try a check that is open to some, such as those who can fly.
-_FOR_SOME_ONLY = pattern(
-    r"(?:an?|any) (?:\w+ (?:who|whose|that|with|able)|\w+ing \w+)\b.{0,120}?"
-    r" can (?:also |instead )?attempt(?: to disable \w+(?: \w+)? with)?"
-)
+
+_MAY_NEED_MORE = "It may need more successes or parts than were read."
+_ONLY_DELAYS = "This was read as only delaying or dodging it, and so is not a way."
+_MAY_NOT_DISABLE = "A success here disables it. Remove the way if it should only get someone past."
+_A_CONDITION = "This check has a condition or a remark that Latchwork does not play."
+_NOT_UNDERSTOOD = "This was not understood, and is kept as text for you."
 
 
 def read_disable_line(text: str, skills: Skills, block: str = "") -> DisableLine:
-    """`block` is the rest of the stat block, which may say how many parts the hazard has."""
-    reader, text = _Reader(skills, one_line(block[: Notes.LONGEST])), one_line(text)
-    line = reader.line
+    """Read a Disable line. Its whole stat `block` may say how many parts the hazard has."""
+    line, text = DisableLine(), one_line(text)
+    block = one_line(block[: Notes.LONGEST])
     if len(text) > LONGEST_LINE:
         line.set_aside(shortened(text, LONGEST_LINE), "The Disable line is too long to read.")
-    else:
-        reader.read(_regular(text, skills))
-    if not (line.ways or line.marks or line.other_ways):
-        line.doubt("No check that disables it was found. Add a way if it has one.", text)
+    elif text:
+        _Reader(line, text, skills, block).read()
+    elif re.search("disabl|disarm", block, re.I):
+        line.doubt("No check that disables it was found. Add a way if it has one.", "")
     return line
 
 
-def _regular(text: str, skills: Skills) -> str:
-    """The line with ranks in brackets of their own, and split or misspelt words put right."""
-    for word in (*skills.names, *RANK.split("|"), "successes", "counteract", "dispel"):
-        split = "(?:- ?)?".join(word)
-        text = re.sub(split, lambda found: re.sub("- ?", "", found[0]), text, flags=re.I)
-    text = _AFTER_A_DC.sub(lambda word: skills.spelt_right(word[0]), text)
-    text = _RANK_WITH_MORE.sub(r"(\1) (", _DC_WITH_RANK.sub(r"\1 (\2)", text))
-    after_a_check = rf"(\bDC \d{{1,3}}|\b(?:{'|'.join(skills.names)})),? {_BARE_RANK}"
-    return _TOTAL_IN_BRACKETS.sub(r"; \1", re.sub(after_a_check, r"\1 (\2)", text, flags=re.I))
-
-
 class _Reader:
-    def __init__(self, skills: Skills, block: str) -> None:
-        self.skills, self.block = skills, block
-        self.line = DisableLine()
-        self.stage = 1
-        self.part = ""
-        self.weakenings: list[str] = []
-        self.only_delay: list[tuple[str, bool]] = []
-        self.previous: PrintedCheck | None = None
+    def __init__(self, line: DisableLine, text: str, skills: Skills, block: str) -> None:
+        self.line, self.text, self.skills = line, text, skills
+        self.found = find_offers(text, skills)
+        # The block's own copy of the line may differ in its paragraphs.
+        self.elsewhere = block
+        for piece in text.split("; "):
+            self.elsewhere = self.elsewhere.replace(piece, " ", 1)
+        self.block = ". ".join((self.elsewhere, *self.found.remarks))
+        self.total = self._total()
+        self.part_names: set[str] = set()
 
-    def read(self, text: str) -> None:
-        if _CUT_OFF.search(text):
-            self.line.doubt("The Disable line seems to be cut off; see the notes.", text)
-        clauses = list(sentences(text))
-        # A later sentence may be the one that counts the parts.
-        self.block += "".join(f". {each}" for each in clauses if ALL_PARTS.match(each))
-        for place, clause in enumerate(clauses):
-            alternative = _ALTERNATIVE.match(clause)
-            clause = clause[alternative.end() :] if alternative else clause
-            runs = list(find_runs(clause, self.skills))
-            if runs and (place == 0 or alternative or _lists_a_way(clause, runs[0])):
-                # Checks with no "or" between them may both be needed.
-                is_offered = runs[0].start or any(map(_ALTERNATIVE.match, clauses[place:]))
-                if self.line.ways and not is_offered and not _ALL_AT_ONCE.search(clause):
-                    self.line.doubt("This was read as one more way, and not as a step.", clause)
-                self._read_ways(clause, runs)
-            else:
-                self._read_remark(clause)
-        # Books do list as a way what seems only to delay, if it is alone or counts in a total.
-        for check, is_vague in self.only_delay:
-            if (is_vague and not self.line.ways) or _TOTAL.search(text):
-                self.line.doubt(ONLY_DELAYS, check)
-        is_counted = all(way.successes * way.parts > 1 for way in self.line.ways)
-        for clause in self.weakenings:
-            self.line.set_aside(clause, None if is_counted else MAY_NEED_MORE)
-        self.line.drop_unfinished_steps(self.stage)
-        self.line.doubt_ways_without_parts()
-        self.line.pool(text)
-
-    def _read_remark(self, clause: str) -> None:
-        """A clause that lists no check."""
-        ways, total = self.line.ways, _TOTAL.search(clause)
-        if ways and total:
-            self._read_total(clause, total)
-            return
-        if ways and re.match(WEAKENS, clause, re.I):
-            self.weakenings.append(clause)
-            return
-        is_clear = is_only_text(clause, ways, self.skills)
-        why = "This was not understood, and is kept as text for you."
-        self.line.set_aside(clause, None if is_clear else why)
-
-    def _read_total(self, clause: str, total: re.Match[str]) -> None:
-        """A clause such as "three successes are required" is about all the ways before it."""
-        line, needed = self.line, number_of(total[1])
-        if _ON_THE_WAY.match(clause) and all(way.successes > needed for way in line.ways):
-            line.other_ways.append(clause)
-            return
-        rest = f"{clause[: total.start()]}{clause[total.end() :].strip()}"
-        skills = [re.escape(way.skill) for way in line.ways]
-        if all(re.search(skill, rest, re.I) for skill in skills):
-            rest = re.sub("|".join(skills), "any", rest, flags=re.I)
-        is_counted = any((way.successes, way.parts, way.stage) != (1, 1, 1) for way in line.ways)
-        is_plain = bool(_PLAIN_TOTAL.fullmatch(rest))
-        words = re.sub(r"\([^()]*\)", "", rest)
-        if not is_plain and _IS_NEEDED.match(words) and not self.skills.named_in(rest):
-            is_plain = True
-            line.other_ways.append(clause)
-        if is_counted or not is_plain:
-            line.doubt(f"This was read as {needed} successes, by any of the ways.", clause)
-        else:
-            # The text has now said outright what disables it.
-            answered = (MAY_NOT_DISABLE, UNCOUNTED_PARTS)
-            line.marks = [mark for mark in line.marks if mark.doubt not in answered]
-        line.ways = [way._replace(successes=max(needed, way.successes)) for way in line.ways]
-        line.pooled = len(line.ways) > 1
-
-    def _read_ways(self, clause: str, runs: list[Run]) -> None:
+    def read(self) -> None:
         line = self.line
-        lead = _JOINT_AT_END.sub("", clause[: runs[0].start].strip())
-        first_new, is_for_some = len(line.ways), _FOR_SOME_ONLY.fullmatch(lead)
-        if is_for_some:
-            line.other_ways.append(clause)
-        elif lead and not _PLAIN_LEAD.fullmatch(lead):
-            why = "These words before the check were not understood."
-            line.set_aside(lead, None if UNROLLED.match(f"or {lead}") else why)
-        ends = [run.start for run in runs[1:]] + [len(clause)]
-        for run, end in zip(runs, ends, strict=True):
-            printed, words = clause[run.start : run.end], clause[run.end : end].strip()
-            is_last, whole = run is runs[-1], clause[run.start : end]
-            sequence = None if is_last else _SEQUENCE_AT_END.search(words)
-            has_rivals = any(way.stage == self.stage for way in line.ways)
-            if (sequence and sequence["loose"]) or (has_rivals and (sequence or self.stage > 1)):
-                line.doubt("It is not clear which of these checks must come first.", clause)
-            elif not (is_last or sequence or not words or _JOINT_AT_END.search(words)):
-                line.doubt("The next check was read as an alternative to this one.", whole)
-            words = words[: sequence.start()] if sequence else _JOINT_AT_END.sub("", words)
-            purpose, *others = self._split_off_unrolled(words.strip(" ,"))
-            self._add_run(run, printed, purpose, is_step=bool(sequence))
-            line.other_ways += others
-            self.stage += bool(sequence)
-        if is_for_some:
-            line.ways[first_new:] = [way._replace(hidden=True) for way in line.ways[first_new:]]
+        if _CUT_OFF.search(self.text):
+            line.doubt("The Disable line seems to be cut off; see the notes.", self.text)
+        for offer in self.found.offers:
+            self._read_offer(offer)
+        for words in self.found.other_means:
+            is_plain = not (self.skills.named_in(words) or _A_CHECK.search(without_asides(words)))
+            line.set_aside(words, None if is_plain else _NOT_UNDERSTOOD)
+        for words in self.found.remarks:
+            if self.total and words == self.total.clause:
+                line.other_ways += [words] * bool(re.search(r"\(|unless", words))
+            else:
+                is_text = is_only_text(words, line.ways, self.skills)
+                line.set_aside(words, None if is_text else _NOT_UNDERSTOOD)
+        # Books do list as a way what seems only to delay, if it is the only one.
+        if self.found.offers and not line.ways and FOR_A_WHILE.search(self.text):
+            line.doubt(_ONLY_DELAYS, self.text)
+        if len(self.part_names) > 1:
+            line.doubt("These ways work on different parts, which may not add up.", self.text)
+        is_quick = line.ways and all(way.successes * way.parts == 1 for way in line.ways)
+        if is_quick and not line.marks and (said := _BIT_BY_BIT.search(self.elsewhere)):
+            why = "One success disables it, but the text speaks of doing so bit by bit."
+            line.doubt(why, said[0])
+        line.drop_unfinished_steps(self.found.stage)
+        line.doubt_ways_without_parts()
+        line.pooled = bool(self.total) and len(line.ways) > 1
+        line.pool(self.text)
 
-    def _add_run(self, run: Run, printed: str, note: str, is_step: bool) -> None:
-        line, whole = self.line, f"{printed} {note}".strip()
-        if run.checks[0].skill is None and _A_SAVE.match(note):
+    def _total(self) -> Total | None:
+        """The successes that a clause such as "three are required" asks of all the ways."""
+        offers = self.found.offers
+        offered = [check.skill for offer in offers for check in offer.checks if check.skill]
+        totals = (read_total(each, offered, self.skills) for each in self.found.remarks)
+        if not (total := next(filter(None, totals), None) if offered else None):
+            return None
+        counts = {check.successes for offer in offers for check in offer.checks} - {None}
+        if not total.is_plain or counts - {total.needed} or self.found.stage > 1:
+            why = f"This was read as {total.needed} successes, by any of the ways."
+            self.line.doubt(why, total.clause)
+        return total
+
+    def _read_offer(self, offer: Offer) -> None:
+        line, whole = self.line, str(offer)
+        if offer.checks[0].skill is None and _NO_SKILL_CHECK.match(offer.purpose):
             line.set_aside(whole, None)
             return
-        if (last := _TIMES_AT_END.search(note)) and not run.checks[-1].successes:
-            note = note[: last.start()]
-            for check in run.checks:
-                check.successes = number_of(last["times"] or last["total"])
-        for check in run.checks:
-            _fill_in(check, self.previous, note)
-            if check.skill is None or check.dc is None:
-                lacking = "skill that this game has" if check.skill is None else "DC"
-                line.set_aside(whole, f"A check here has no {lacking}.")
-                continue
-            self.previous, times = check, check.successes
-            purpose = read_purpose(note, check.skill, times, self.skills, self.block, is_step)
-            if not purpose.disables:
-                line.set_aside(whole, purpose.doubt)
-                self.only_delay += [] if purpose.doubt else [(whole, purpose.is_vague)]
-                continue
-            if purpose.part and self.part not in ("", purpose.part):
-                line.doubt("These ways work on different parts, which may not add up.", whole)
-            self.part = purpose.part or self.part
-            if note.find("(") > 0:
-                # A way's note stops short of an aside, since players read it.
-                line.other_ways.append(whole)
-            for why in filter(None, (*check.doubts, purpose.doubt)):
-                line.doubt(why, whole)
-            # In "four times to erase each of the four runes", the two numbers are one fact.
-            successes = 1 if times == purpose.parts else times or 1
-            way = (check.skill, check.dc, check.rank, successes, note, purpose.parts, self.stage)
-            line.ways.append(PrintedWay(*way))
+        doubts = list(offer.doubts)
+        # Checks with no "or" between them may both be needed.
+        is_apart = offer.stands_apart and line.ways and not self.total
+        is_apart = is_apart and not _ALL_AT_ONCE.search(offer.purpose)
+        ways = [way for check in offer.checks if (way := self._way(offer, check, doubts))]
+        if ways and is_apart:
+            doubts.append("This was read as one more way, and not as a step.")
+        asides = _BRACKETS.findall(_unwrapped(offer.purpose)) if ways else ()
+        if not all(is_only_text(each, ways, self.skills) for each in asides):
+            doubts.append(_A_CONDITION)
+        # A way's note stops short of an aside, since players read it.
+        if len(ways) < len(offer.checks) or offer.for_some or offer.purpose.find("(") > 0:
+            line.other_ways.append(whole)
+        for why in dict.fromkeys(doubts):
+            line.doubt(why, whole)
+        line.ways += ways
 
-    def _split_off_unrolled(self, words: str) -> list[str]:
-        """What a check is for, and then any alternatives that are no checks, such as a spell."""
-        joints = outside_brackets(UNROLLED, words) or outside_brackets(_ANOTHER_METHOD, words)
-        if not joints:
-            return [words]
-        purpose, other = words[: joints[0].start()], words[joints[0].end() :]
-        is_spell = joints[0].re is UNROLLED
-        if not is_spell and "," in purpose:
-            return [words]
-        bears = not is_spell and BEARS_ON_A_WAY.search(PLACE_OR_TIME.sub("", other))
-        if bears or speaks_of_a_check(other, self.skills):
-            self.line.doubt("This was not read as a check, and is kept as text for you.", other)
-        # In "DC 20 Arcana or a spell (3rd rank) to erase it", the purpose is that of both.
-        return [purpose or "".join(other.partition(" to ")[1:]).strip(), other]
+    def _way(self, offer: Offer, check: PrintedCheck, doubts: list[str]) -> PrintedWay | None:
+        """The way that a check is, unless it is for the GM's text. Adds to the `doubts`."""
+        if check.skill is None or check.dc is None:
+            lacking = "skill that this game has" if check.skill is None else "DC"
+            doubts.append(f"A check here has no {lacking}.")
+            return None
+        times = self.total.needed if self.total else check.successes
+        if not offer.is_step and not self._disables(offer, check.skill, times, doubts):
+            return None
+        parts = self._read_purpose(offer, check.successes, doubts)
+        doubts += check.doubts
+        if not times and len(offer.checks) == 1 and "checks" in offer.printed:
+            doubts += [_MAY_NEED_MORE] * (parts.number == 1)
+        # In "four times to erase each of the four runes", the two numbers are one fact.
+        successes = 1 if times == parts.number else times or 1
+        way = (check.skill, check.dc, check.rank, successes, offer.purpose, parts.number)
+        return PrintedWay(*way, offer.stage, offer.for_some)
+
+    def _disables(self, offer: Offer, skill: str, times: int | None, doubts: list[str]) -> bool:
+        does = what_it_does(_unwrapped(offer.purpose), skill in self.skills.seldom_disable)
+        is_counted = (times or 1) > 1
+        if is_counted and does in (Does.SEEMS_TO_HELP, Does.SEEMS_TO_DELAY):
+            return True
+        if does in (Does.SEEMS_TO_HELP, Does.MAY_ONLY_HELP):
+            doubts += [_MAY_NOT_DISABLE] * (not self.total)
+            return True
+        if does in (Does.SEEMS_TO_DELAY, Does.MAY_ONLY_DELAY) or (
+            does is Does.GETS_PAST and is_counted
+        ):
+            doubts.append(_ONLY_DELAYS)
+        return does is Does.DISABLES
+
+    def _read_purpose(self, offer: Offer, times: int | None, doubts: list[str]) -> Parts:
+        """The parts that a purpose names. Any other word that could change the way is a doubt."""
+        words = _unwrapped(offer.purpose)
+        is_bracketed = words != offer.purpose
+        if _TAKES_TIME.search(words):
+            doubts.append("This check takes longer than usual, so move the clock on yourself.")
+            return Parts("")
+        words = _BRACKETS.sub("", words).strip()
+        parts = Parts(without_asides(words))
+        # A total already says how many of the parts must be beaten.
+        if not offer.is_step and not (self.total and not re.search(r"\beach\b", words)):
+            parts = read_parts(words, times, self.block)
+            is_whole = times and not re.search(r"\b(?:each|every|per|both)\b", parts.rest)
+            rest = re.sub(rf"\ball (?=(?:of )?(?:the|its) (?!{NUMBER}))", "", parts.rest)
+            if parts.doubt or (counts_something(rest) and not is_whole):
+                doubts.append(parts.doubt or _MAY_NEED_MORE)
+        if self.total and parts.number > 1:
+            doubts.append(_MAY_NEED_MORE)
+        self.part_names |= {parts.name} - {""}
+        rest = re.sub(r"\b(?:without|before|only) \w+ing\b", "", parts.rest)
+        is_odd = not (is_bracketed or _OPENING.match(words)) or _AFTER_A_STEP.search(rest)
+        if is_odd or speaks_of_checks(rest, self.skills) or puts_in_order(rest):
+            doubts.append(_A_CONDITION)
+        return parts
 
 
-def _lists_a_way(clause: str, first: Run) -> bool:
-    """Whether a later clause lists another way, and does not just speak of a check."""
-    after = re.sub(r"\([^()]*\)", "", clause[first.end :])
-    lead = clause[: first.start].strip()
-    opens = not lead or bool(_FOR_SOME_ONLY.fullmatch(lead))
-    return opens and after.strip().partition(" ")[0] in ("", "to", "on", "or")
-
-
-def _fill_in(check: PrintedCheck, previous: PrintedCheck | None, purpose: str) -> None:
-    """Give a check the skill or DC of the one before, where the book has left it out."""
-    if previous is None or not purpose:
-        return
-    if check.skill is None and not previous.dc_first and purpose.startswith(("(", "to ", "on ")):
-        check.skill = previous.skill
-    elif check.skill and check.dc is None:
-        check.dc = previous.dc
-        check.doubts.append("A skill has no DC of its own, so it was given the DC before it.")
+def _unwrapped(purpose: str) -> str:
+    """A purpose without the brackets that some books put round the whole of it."""
+    return re.sub(r"^\(([^()]*)\)$", r"\1", purpose)

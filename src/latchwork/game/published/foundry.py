@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from latchwork.game.published.checks import NUMBER, RANK
+from latchwork.game.published.figures import NUMBER, RANK
 from latchwork.game.published.markup import from_html, one_line, shortened
 from latchwork.sheets.importing import Document, Reading
 

@@ -1,121 +1,185 @@
-"""Finding the saves and the damage in the text of an effect."""
+"""Finding the save and the damage with which a trap goes off, in the text of its effect.
+
+The first of each is read. Any other must plainly come later or befall only some, or it is a doubt.
+"""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from latchwork.game.published.checks import pattern
+from latchwork.game.published.figures import DICE, UNIT, pattern
+from latchwork.game.published.markup import one_line, sentences
 
-_DICE = r"\d{1,3}d\d{1,3}(?: ?[-+–−] ?\d{1,3}(?![\dd]))?+"
+_LONGEST_READ = 5000
 _JOINT = pattern(
     r"(?: damage)?(?: from (?:the|its) \w+(?: \w+)?)?\)?"
-    r"(?:,? (?:and(?: takes?)?|plus|as well as|\+)|,)(?: and)? "
+    r"(?:,? (?:and(?: takes?)?|plus|then|as well as|\+)|,)(?: and| an additional)? "
 )
 _NOT_DAMAGE = pattern(
-    r" (?:more )?(?:rounds?|minutes?|hours?|days?|weeks?|feet|temporary|to determine)\b"
+    rf" (?:more )?(?:{UNIT}|feet|temporary|healing|to determine|(?:\w+ )?[a-z]+[^s]s\b(?<!points))"
+)
+_LATER = pattern(
+    rf"\b(?:(?:each|every|per) (?:\w+ )?(?:{UNIT}|time)|at the (?:start|beginning|end) of|whenever"
+    r"|(?:start|begin|end)s? (?:its|their|a) turns?|thereafter|subsequent\w*|continues? to)"
+)
+_ONLY_SOME = pattern(
+    r"^\W*(?:(?:additionally|in addition|however|but),? )?(?:if|when|while|once|until|against"
+    r"|on an?|(?:[\w-]+ ){1,4}(?<! in )(?<! of )(?<! at )(?:that|who|struck|hit|damaged))\b"
+    r"|\bcritical|\bon a (?:fail|succe|hit)|\bcan (?:\w+ )?attempt"
 )
 _CONDITION = pattern(
-    r"\b(?:if|unless|^when|whenever|at least|per|each (?:round|turn|minute)|every"
-    r"|start of|end of|starts?|ends?|additional"
-    r"|extra|instead|critical\w*|for each|up to|half(?! of the (?!damage))|double)\b|\bor \(?\d"
+    r"\b(?:if(?! (?:\w+ ){1,2}fails?\b)|unless|^when|at least|per|additional|extra|instead"
+    r"|for (?:each|every)|up to \d+d\d+)\b|\bor \(?\d"
 )
+_GOES_ON = re.compile(r";|, and |\band (?:must|is|are|becomes?)\b|\bDC |\bplus\b|\([^()]*critical")
+_UNNUMBERED = re.compile(r"\b(?:tak|deal|inflict)\w* (?!no )[^.]{0,40}damage")
+_A_FALL = pattern(r"\b(?:plus|to|and|as well as) (?:\w+ )?(?<!\d )falling damage(?! \()")
+_A_ROLL = pattern(r"\bDC \d|\b(?:attempts?|makes?|rolls?|succeeds?|must)\b[\w ]{0,24}\bsav[ei]")
 
 
 class PrintedSave(NamedTuple):
-    """A save with its DC. `end` is where its words end in the text."""
+    """A save with its DC, and the words `after` it in its clause."""
 
     name: str
     dc: int
     has_adjective: bool
-    end: int
+    after: str
 
 
-class Saves:
-    """A game's saves, and the `adjective` with which its books mark one kind of them."""
+@dataclass
+class PrintedHarm:
+    """A save, the damage dealt at once, as in "20 plus 3d6", and doubts with their words."""
 
-    def __init__(self, names: Sequence[str], adjective: str = "(?!)") -> None:
-        self.names, self.adjective = names, adjective
-        self._names = {name[:3]: name for name in names}
+    save: PrintedSave | None = None
+    damage: str | None = None
+    doubts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def rolls(self) -> bool:
+        return bool(self.save or self.damage)
+
+
+class HarmReader:
+    """Reads effects in a game's own words.
+
+    `adjective` marks one kind of its `saves`. `types` is a pattern for its types of damage, and
+    `asides` one for rolls that are only ever text for the GM.
+    """
+
+    def __init__(
+        self, saves: Sequence[str], types: str, adjective: str = "(?!)", asides: str = "(?!)"
+    ) -> None:
+        self._names = {name[:3]: name for name in saves}
+        self._adjective, self._asides = pattern(rf"\b{adjective}\b"), pattern(asides)
         # Books also shorten a name to three or four letters. Only a capital tells it from a verb.
-        spellings = (name[:length].title() for name in names for length in (None, 4, 3))
-        name = rf"\b(?:(?-i:{'|'.join(spellings)})\b|(?:{'|'.join(names)})(?= sav))"
+        spellings = (name[:length].title() for name in saves for length in (None, 4, 3))
+        name = rf"\b(?:(?-i:{'|'.join(spellings)})\b|(?:{'|'.join(saves)})(?= sav))"
         self._saves = pattern(
             rf"(?:{adjective} )?(?:DC:? ?(?P<dc>\d{{1,3}}) (?:{adjective} )?(?P<name>{name})"
             rf"|(?P<name_first>{name})(?: saves?| saving throws?)?:? \(?DC:? ?(?P<dc_last>\d+))"
-            rf"(?:,? \(?{adjective}\b| sav\w+ \({adjective}\))?"
+            rf"(?:,? \(?{adjective}\b| sav\w+(?: throws?)?(?: \({adjective}\)|, {adjective}))?"
+        )
+        kinds = rf"(?: points? of)?(?:(?:,| or|, or| &)? (?:persistent|splash|{types})\b){{1,9}}"
+        flat = rf"\d{{1,3}}(?=(?: points? of)? damage|{kinds})"
+        self._amounts = re.compile(
+            rf"(?<![\w+–-])(?P<amount>{DICE}|(?<!DC )(?<!Stage ){flat}|(?<=Damage )\d{{1,3}}\b)"
+            rf"(?P<kinds>{kinds}|(?= (?:[a-z]+ ){{0,2}}damage))?"
         )
 
-    def read(self, text: str) -> list[PrintedSave]:
+    def saves_in(self, text: str) -> list[PrintedSave]:
         return [
             PrintedSave(
                 self._names[(found["name"] or found["name_first"])[:3].lower()],
                 int(found["dc"] or found["dc_last"][:9]),
-                bool(re.search(self.adjective, found[0], re.I)),
-                found.end(),
+                bool(self._adjective.search(found[0])),
+                text[found.end() :],
             )
             for found in self._saves.finditer(text)
         ]
 
+    def read(self, text: str) -> PrintedHarm:
+        harm, clauses = PrintedHarm(), list(sentences(one_line(text[:_LONGEST_READ])))
+        for clause in clauses:
+            had_damage = bool(harm.damage)
+            if self._read_damage(harm, clause):
+                self._read_saves(harm, clause, had_damage)
+        for clause in clauses:
+            words = self._asides.sub("", clause)
+            if not harm.save and _A_ROLL.search(words):
+                harm.doubts.setdefault("It asks for a roll, but no save was read.", clause)
+            is_plain = not _is_rider(clause) and not self._amounts.search(clause)
+            is_unnumbered = not harm.damage and is_plain and _UNNUMBERED.search(words)
+            if is_unnumbered or _A_FALL.search(words):
+                harm.doubts.setdefault("It deals damage, but the amount was not found.", clause)
+            is_said = harm.save and harm.save.has_adjective
+            if not is_said and self._adjective.search(self._saves.sub("", words)):
+                harm.doubts.setdefault("Check what kind of save it allows.", clause)
+        return harm
 
-class PrintedDamage(NamedTuple):
-    """The damage that is dealt at once, as in "20 plus 3d6", and any doubt with its words."""
+    def _read_saves(self, harm: PrintedHarm, clause: str, had_damage: bool) -> None:
+        for save in self.saves_in(clause):
+            if harm.save is None:
+                harm.save = save
+                before = clause.removesuffix(save.after)
+                if _LATER.search(before) or _LATER.match(save.after.removeprefix(" save").strip()):
+                    harm.doubts["This save may not be rolled as it goes off."] = clause
+                elif had_damage and save.has_adjective and self._amounts.search(clause):
+                    harm.doubts["This save may be for other damage than was read."] = clause
+            elif save[:3] != harm.save[:3]:
+                decides_damage = harm.damage and not had_damage
+                is_aside = not self.saves_in(self._asides.sub("", clause))
+                if decides_damage or not (is_aside or _is_rider(clause)):
+                    harm.doubts["It has a second save, which is left to you."] = clause
 
-    amount: str | None = None
-    doubt: str | None = None
-    words: str = ""
-
-
-class DamageTypes:
-    """A game's words for types of damage, as a pattern, by which amounts of it are known."""
-
-    def __init__(self, types: str) -> None:
-        kinds = rf"(?: points of)?(?:(?:,| or|, or| &)? (?:persistent|splash|{types})\b){{1,9}}"
-        flat = rf"\d{{1,3}}(?= damage|{kinds})"
-        self._amounts = re.compile(
-            rf"(?<![\w+–-])(?P<amount>{_DICE}|(?<!DC )(?<!Stage ){flat}|(?<=Damage )\d{{1,3}}\b)"
-            rf"(?P<kinds>{kinds})?"
-        )
-
-    def read(self, text: str) -> PrintedDamage:
-        """Pieces that are joined by "and" or "plus" add up. Persistent damage stays as text."""
-        found = [each for each in self._amounts.finditer(text) if not _is_other_roll(each)]
+    def _read_damage(self, harm: PrintedHarm, clause: str) -> bool:
+        """Read the first damage. Gives false if the clause is text, with any save that it has."""
+        found = [each for each in self._amounts.finditer(clause) if not _is_other_roll(each)]
         pieces = [each for each in found if not re.search("persistent|bleed", each["kinds"] or "")]
         if not pieces:
-            said = None if found else re.search(r"\b(?:tak|deal|inflict)\w* [^.]{0,40}damage", text)
-            why = "It deals damage, but the amount was not found."
-            return PrintedDamage(None, why, _sentence_at(text, said)) if said else PrintedDamage()
+            return True
+        before = clause[: pieces[0].start()]
+        if harm.damage:
+            is_for_all = not (harm.save or self.saves_in(clause) or _LATER.search(clause))
+            if is_for_all or not _is_rider(clause):
+                harm.doubts["It deals more damage, which is left to you."] = clause
+            return True
+        has_own_save = any(save[:2] != (harm.save or save)[:2] for save in self.saves_in(clause))
+        is_apart = _LATER.search(before) or "critical" in before.lower()
+        if harm.save and (is_apart or (has_own_save and before.startswith("If"))):
+            return False
         joined = [pieces[0]]
         for each in found[found.index(pieces[0]) + 1 :]:
-            if not _JOINT.fullmatch(text[joined[-1].end() : each.start()]):
+            if not _JOINT.fullmatch(clause[joined[-1].end() : each.start()]):
                 break
             joined.append(each)
         amounts = (each["amount"].replace(" ", "") for each in joined if each in pieces)
-        amount = re.sub("[–−]", "-", " plus ".join(amounts))
-        words = _sentence_at(text, pieces[0])
+        harm.damage = re.sub("[–−]", "-", " plus ".join(amounts))
+        after = clause[joined[-1].end() :]
+        # If it has only the one save and damage, it matters little what they depend on.
+        is_whole = not harm.save and any(save.has_adjective for save in self.saves_in(clause))
+        about = re.sub("^If ", "", before) if is_whole else before
+        about += _GOES_ON.split(after)[0]
         if not all(map(_is_named_as_damage, pieces)):
-            return PrintedDamage(amount, "This roll was read as its damage.", words)
-        if _CONDITION.search(_before_any_rider(words, joined[-1][0])):
-            return PrintedDamage(amount, "Its damage has a condition or is repeated.", words)
-        return PrintedDamage(amount)
+            harm.doubts["This roll was read as its damage."] = clause
+        elif is_apart or _CONDITION.search(about) or _LATER.search(about):
+            harm.doubts["Its damage has a condition or is repeated."] = clause
+        elif pieces[-1] not in joined and not re.search("critical|on a fail", after):
+            harm.doubts["It deals more damage, which is left to you."] = clause
+        return True
+
+
+def _is_rider(clause: str) -> bool:
+    return bool(_ONLY_SOME.search(clause) or _LATER.search(clause))
 
 
 def _is_other_roll(amount: re.Match[str]) -> bool:
-    return bool(_NOT_DAMAGE.match(amount.string, amount.end()))
+    before = amount.string[: amount.start()].lower()
+    is_unnamed = amount["kinds"] is None and not before.endswith("damage ")
+    return is_unnamed and bool(
+        _NOT_DAMAGE.match(amount.string, amount.end()) or re.search(r"\broll\w* (?:a )?$", before)
+    )
 
 
 def _is_named_as_damage(amount: re.Match[str]) -> bool:
-    before, after = amount.string[: amount.start()], amount.string[amount.end() :]
-    return bool(amount["kinds"]) or before.endswith("Damage ") or after.startswith(" damage")
-
-
-def _before_any_rider(sentence: str, last_amount: str) -> str:
-    """A sentence about damage, up to where it goes on to something else after the amount."""
-    start = sentence.rfind(last_amount)
-    rider = re.search(r";|, and |\bDC |\bplus\b", sentence[start:])
-    return sentence[: start + rider.start()] if rider else sentence
-
-
-def _sentence_at(text: str, found: re.Match[str]) -> str:
-    end = text.find(". ", found.end())
-    start = text.rfind(". ", 0, found.start()) + 1
-    return text[start : end + 1 if end >= 0 else None].strip()
+    return amount["kinds"] is not None or amount.string.endswith("Damage ", 0, amount.start())

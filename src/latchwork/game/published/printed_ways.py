@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from latchwork.game.published.checks import pattern
 from latchwork.game.published.doubts import doubt
+from latchwork.game.published.figures import pattern
 from latchwork.sheets.marks import Mark
 
 _THE_WHOLE = pattern(r"\b(?:trap|hazard|haunt|whole|entire\w*|panel|controls?|switch|mechanism)\b")
+_ONE_THING = pattern(r"^(?:\w+ ){1,7}the \w")
 
 
 class PrintedWay(NamedTuple):
@@ -56,9 +57,10 @@ class DisableLine:
 
     def doubt_ways_without_parts(self) -> None:
         """Beside a way with parts, one with none must plainly be for the whole hazard."""
-        in_parts = {way.stage for way in self.ways if way.parts > 1}
         for way in self.ways:
-            if way.parts == 1 and way.stage in in_parts and not _THE_WHOLE.search(way.note):
+            dcs = [each.dc for each in self.ways if each.parts > 1 and each.stage == way.stage]
+            is_harder = dcs and way.dc > max(dcs) and _ONE_THING.search(way.note)
+            if way.parts == 1 and dcs and not (is_harder or _THE_WHOLE.search(way.note)):
                 self.doubt("This was read as disabling all of its parts at once.", str(way))
 
     def pool(self, text: str) -> None:

@@ -1,42 +1,72 @@
-"""Reading a stat block's Reset line."""
+"""Reading a stat block's Reset line.
+
+A reset is on the clock, is at once, or plainly waits for someone or something. Any other is a
+doubt.
+"""
 
 from typing import NamedTuple
 
-from latchwork.game.published.checks import NUMBER, number_of, pattern
+from latchwork.game.published.figures import DICE, NUMBER, TIME, number_of, pattern
 from latchwork.game.published.markup import one_line, sentences
 from latchwork.sheets.fields import Notes
 
 _WORDS_OF_A_PLAIN_RESET = 10
-_A_TIME = rf"(?:an?|{NUMBER}) (?:round|minute|hour|day|week)s?\b"
-_TIME = pattern(rf"(?<![\w-]){_A_TIME}")
-_RESETS = pattern(
-    r"\b(?:resets?|re-?forms|reactivates|rearms|recharge[sd]?|rejuvenates|regrows"
-    rf"|can (?:\w+ ){{1,3}}(?:again|another)|again for)\b|^{_A_TIME}(?:,|$)"
+_DAYS = {"week": 7, "month": 30, "year": 365}
+_TIME = pattern(
+    rf"(?<![\w-])(?<!half )(an?|each(?! round)|{NUMBER}) "
+    r"(second|round|minute|hour|day|week|month|year)s?\b"
 )
-_AT_ONCE = pattern(r"\b(?:automatic(?:ally)?|immediate(?:ly)?|instant(?:ly)?|at once)\b")
+_RESETS = pattern(
+    r"\b(?:reset\w*|re-?forms?|re(?:activate|arms|charge|juvenate|grow|turn|generate|plenish|appear"
+    r"|manifest)(?:e?[sd])?|(?:can|ready to) (?:\w+ ){1,3}(?:again|another)|always active"
+    rf"|again (?:for|after|in))\b|^{TIME}(?:,|$)"
+)
+_AT_ONCE = pattern(
+    r"\b(?:automatic(?:ally)?|immediate(?:ly)?|instant(?:ly|aneous\w*)?|at once|continuous\w*"
+    r"|always|(?:each|every|next) round)\b"
+)
 # An open pit has no need to reset.
 _GOES_ON = pattern(
-    r"(?!if|unless|while|when)(?:\w+ ){1,3}still (?!function|must|needs|requires|has)\w+"
+    r"(?:(?:once|after|though|although) [^,]*, )?(?!if|unless|while|when)(?:though )?(?:\w+ ){1,3}"
+    r"(?:still (?!function|must|need|require|has)|continues? to )\w+"
 )
 _NEVER = pattern(r"none|no|never|manual(?:ly)?|repair|[-–—]|")
 # The clock starts when it goes off, and a disabled trap never resets, so these change nothing.
 _HARMLESS = pattern(
-    r"\b(?:after|once) (?!which)(?:it triggers|triggering|[\w '’]{0,30}?(?:triggered|activated))"
-    r"|\b(?:unless|if [\w '’]{0,20}?(?:not|n['’]t)) (?:\w+ly )?disabled\b"
-    r"|^after \w+ing,|\b(?:cannot|\w+n['’]t) (?=(?:\w+ ){1,4}again for)"
-    r"|\bafter which\b|\bat once\b|\bmust (?:rest|wait|recharge)\b|\([^()]*\)"
+    r"\b(?:after|once|if|when) (?!which)(?:it(?:'s| is)? )?(?:[\w'’]+ ){0,4}?(?<!not )"
+    r"(?:trigger|activat|fire[sd]|sprung|use\b|used|falls in)\w*"
+    r"|\b(?:unless|(?:if|as long as) [\w '’]{0,30}?(?:not|n['’]t)) (?:\w+ ){0,5}?"
+    r"(?:disabled|destroyed|eradicated)\b[^,]*"
+    r"|\bafter \w+ing(?=,|$)|\b(?:cannot|\w+n['’]t) (?=(?:\w+ ){1,4}again for)"
+    r"|\bafter which\b|\bmust (?:rest|wait|recharge)\b|\([^()]*\)"
 )
-_WAITS = pattern(r"\b(?:(?:is|are) (?:closed|shut)|leaves?|rounds|not|never)\b|n['’]t\b")
-# Only the GM can know that such a thing has happened.
-_NEEDS_THE_GM = pattern(
-    r"\b(?:if|unless|until|when|whenever|once|while|provided|as (?:soon|long) as|manually|by hand"
-    r"|must|labor|work|can be (?:reset|repaired|rebuilt)|not|never|\d+d\d+|dawn|dusk|sunset|sunrise"
-    rf"|midnight|after (?!{_A_TIME})\w+|without)\b|n['’]t\b"
+_AN_EVENT = pattern(
+    r"\b(?:if|unless|while|when(?:ever)?|(?<!at )once|provided|as (?:long|soon) as|without"
+    rf"|after(?! (?:about |just |half )?{TIME}|\W*$))\b"
 )
+# Even with a time or an "immediately", these are for the GM to watch for.
+_WAITS = pattern(
+    r"\b(?:leav\w+|left|exits?|out|gone|empty|closed|shut|no|nothing|without|remains?|still"
+    r"|(?:is|are|been) (?:re\w+ed|\w+ed back))\b"
+)
+_BY_SOMEONE = pattern(
+    r"\b(?:manual\w*|by hand|labou?r|work|rebuil\w+|repair\w*|re(?:load|plac|fill|cast|stock)ed"
+    r"|(?:must|can|to) be (?!triggered|activated)\w+|some(?:one|body)|(?:re)?winds it"
+    r"|reset\w+ the|requires?|by \w+ing)\b"
+)
+_NOT_BY_THE_CLOCK = pattern(
+    rf"{DICE}|\b(?:never|not|\w+n['’]t|cannot) (?:be )?(?:reset|re-?form|return)"
+    r"|\b(?:dawn|dusk|sunset|sunrise|midnight|noon|night(?:fall)?|morning|evening|moon\w*)\b"
+)
+_NEGATION = pattern(r"\b(?:not|never|until)\b|n['’]t\b")
+_DOUBT = "Check when it is live again after it goes off."
 
 
 class Reset(NamedTuple):
-    """`after` is a time as people type it, and `text` is what is left for the GM to decide."""
+    """When a trap is live again: `after` a time as people type it, or `at_once`.
+
+    `text` is what is left for the GM to decide.
+    """
 
     after: str | None = None
     at_once: bool = False
@@ -51,25 +81,44 @@ def read_reset(text: str) -> Reset:
     first, *others = [*sentences(text)] or [text]
     if _GOES_ON.match(first):
         return Reset(at_once=True, text=text)
-    words = _HARMLESS.sub("", first)
-    times = [*dict.fromkeys(map(_as_typed, _TIME.findall(words)))]
-    at_once = _AT_ONCE.search(first)
-    is_more = any(_TIME.search(each) or _AT_ONCE.search(each) for each in others)
-    if at_once and _NEEDS_THE_GM.search(words) and not _WAITS.search(words):
-        return Reset(
-            at_once=True, text=text, doubt="It was read as staying live after it goes off."
-        )
-    if _NEEDS_THE_GM.search(words) or not (times or at_once or is_more):
-        return Reset(text=text)
-    is_short = len(words.split()) <= 3
-    is_sure = (is_short or _RESETS.search(words)) and len(times) <= 1 and not is_more
-    left = text if others or "(" in first or len(first.split()) > _WORDS_OF_A_PLAIN_RESET else ""
-    doubt = None if is_sure else "Check when it is live again after it goes off."
-    return Reset(times[0] if times else None, bool(at_once and not times), left, doubt)
+    plain = _HARMLESS.sub("", first).replace("daily", "each day")
+    words = next((each for each in plain.split(" but ") if _RESETS.search(each)), plain)
+    # A later sentence that resets it with no condition may be the one that counts.
+    is_alone = not any(map(_sets_a_time, others))
+    if _is_for_the_gm(words):
+        return Reset(text=text, doubt=None if is_alone and _plainly_waits(words) else _DOUBT)
+    times, at_once = {*map(_as_typed, _TIME.findall(words))}, bool(_AT_ONCE.search(words))
+    is_known = (len(words.split()) <= 3 or _RESETS.search(words)) and not _NEGATION.search(words)
+    is_sure = is_known and is_alone and (len(times) == 1 if times else at_once)
+    is_short = not others and "(" not in first and len(first.split()) <= _WORDS_OF_A_PLAIN_RESET
+    left, doubt = "" if is_sure and is_short else text, None if is_sure else _DOUBT
+    return Reset(min(times, default=None), at_once and not times, left, doubt)
 
 
-def _as_typed(time: str) -> str:
-    count, unit = time.lower().removesuffix("s").split()
-    amount = 1 if count in ("a", "an") else number_of(count)
-    amount, unit = (7 * amount, "day") if unit == "week" else (amount, unit)
+def _is_for_the_gm(words: str) -> bool:
+    return any(each.search(words) for each in (_AN_EVENT, _BY_SOMEONE, _NOT_BY_THE_CLOCK))
+
+
+def _plainly_waits(words: str) -> bool:
+    """Whether any time in these words is one that the clock could not keep."""
+    if not (time := _TIME.search(words) or _AT_ONCE.search(words)):
+        return True
+    if _BY_SOMEONE.search(words[: time.start()]) or words.startswith(" of ", time.end()):
+        return " or " not in words
+    event = _AN_EVENT.search(words)
+    is_one_case = " or " not in words[time.end() : event.start() if event else None]
+    waits = _NOT_BY_THE_CLOCK.search(words) or (event and _WAITS.search(words, event.start()))
+    return bool(waits) and is_one_case and ", after" not in words and ", or" not in words
+
+
+def _sets_a_time(clause: str) -> bool:
+    words = _HARMLESS.sub("", clause)
+    is_timed = _TIME.search(words) or _AT_ONCE.search(words)
+    return bool(is_timed and _RESETS.search(words)) and not _is_for_the_gm(words)
+
+
+def _as_typed(time: tuple[str, str]) -> str:
+    count, unit = (each.lower() for each in time)
+    amount = 1 if count in ("a", "an", "each") else number_of(count)
+    amount, unit = (_DAYS[unit] * amount, "day") if unit in _DAYS else (amount, unit)
     return f"{amount} {unit}{'s' * (amount != 1)}"

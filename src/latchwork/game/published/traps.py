@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from latchwork.core.errors import BadInput
-from latchwork.game.published.checks import pattern
 from latchwork.game.published.doubts import doubt
-from latchwork.game.published.harm import PrintedDamage
+from latchwork.game.published.figures import pattern
+from latchwork.game.published.harm import PrintedHarm
 from latchwork.game.published.markup import as_name, fitted_name, shortened
 from latchwork.game.published.printed_ways import DisableLine, PrintedWay
 from latchwork.game.published.resets import read_reset
@@ -73,18 +73,21 @@ class TrapReading:
                 ways.append(values)
             else:
                 line.set_aside(str(way), "This way does not fit on the sheet.")
-        self.marks += line.marks
+        self.marks += dict.fromkeys(line.marks)
         others = "\n".join(dict.fromkeys(line.other_ways)) or ("" if ways else "See the notes.")
         self.values |= {"way": ways, "other_ways": shortened(others, Text.LONGEST, _SEE_NOTES)}
         if line.pooled:
             self.values["pooled"] = True
 
-    def set_damage(self, damage: PrintedDamage, fields: Sequence[str]) -> None:
-        """`fields` are those in which the GM corrects what the trap rolls."""
-        if damage.amount:
-            self.set("damage", damage.amount, "damage")
-        if damage.doubt:
-            self.doubt(damage.doubt, damage.words, *fields)
+    def set_harm(self, harm: PrintedHarm, fields: Sequence[str]) -> None:
+        """Fill in its save and damage. The GM corrects what it rolls in the `fields`."""
+        if harm.damage:
+            self.set("damage", harm.damage, "damage")
+        if harm.save:
+            self.values["save"] = harm.save.name
+            self.set("save_dc", harm.save.dc, "DC of the save")
+        for why, words in harm.doubts.items():
+            self.doubt(why, words, *fields)
 
     def set_effect(self, effect: str, reset_line: str, stays_live: bool = False) -> None:
         """Fill in what it does, and what follows. A reset that the GM decides joins the effect."""

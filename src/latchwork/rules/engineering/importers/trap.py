@@ -12,15 +12,16 @@ _OPEN_TO_ALL = (
     *("acrobatics", "athletics", "bluff", "diplomacy", "disguise", "intimidate", "perception"),
     *("piloting", "sense motive", "stealth", "survival"),
 )
-_SKILLS = published.Skills(tuple(name.lower() for name in SKILLS))
+_SKILLS = published.Skills(
+    tuple(name.lower() for name in SKILLS), seldom_disable=("perception", "stealth")
+)
 
 _HARM_FIELDS = ("damage", "save", "save_dc", "save_negates", "attack")
-_SAVES = published.Saves(("fortitude", "reflex", "will"))
-_TYPES = published.DamageTypes(
-    "[ABCEFPS]|So|acid|bludgeoning|cold|electricity|fire|piercing|slashing|sonic|force|falling"
+_READER = published.HarmReader(
+    ("fortitude", "reflex", "will"),
+    "[ABCEFPS]|So|acid|bludgeoning|cold|electricity|fire|piercing|slashing|sonic|force|falling",
 )
 _ATTACK = re.compile(r"\+(\d{1,3}) (?:melee|ranged)\b")
-_A_SAVE = re.compile(r"\b(?:Fort(?:itude)?|Ref(?:lex)?|Will)\b")
 _SAVE_DOES = published.pattern(r" ?\(?(?:for |to )?(?:(?P<half>hal[fv])|negates?|avoids?)")
 
 
@@ -46,24 +47,19 @@ def read_trap(printed: PrintedTrap) -> game.Reading:
     perception = published.one_line(printed.perception)
     notice = re.search(r"(?:^|DC ?)(\d{1,3})\b", perception)
     trap.set("notice_dc", notice and notice[1], "Perception DC", perception)
+    if notice and re.search(r"\d", perception[notice.end() :]):
+        trap.doubt("A part of this line was not understood.", perception, "notice_dc")
     _set_ways(trap, printed)
     effect = published.one_line(printed.effect)
     if not effect:
         trap.doubt("What it does when it goes off was not found; see the notes.", "", "effect")
-    _set_harm(trap, effect[:5000])
+    _set_harm(trap, effect)
     trap.set_effect(effect, printed.reset)
     trap.offer_a_lock(printed.trigger)
     if "hybrid" in printed.type.lower():
         trap.remarks.append("It is a hybrid trap. It was imported as not magical.")
     elif "magic" in printed.type.lower():
         trap.values["magical"] = True
-    audit = published.Audit(trap, _SKILLS, _SAVES, asides=r"^repair\b")
-    audit.notice_line(perception)
-    audit.disable_line(printed.disable)
-    # A save that follows a hit is for the GM to ask for.
-    at_once = _A_SAVE.split(effect)[0] if "attack" in trap.values else effect
-    audit.harm([at_once], _HARM_FIELDS, halves=not trap.values.get("save_negates"))
-    audit.reset_line(printed.reset)
     return trap.done()
 
 
@@ -97,17 +93,20 @@ def _way_values(way: published.PrintedWay) -> dict[str, object]:
 
 
 def _set_harm(trap: published.TrapReading, effect: str) -> None:
-    damage, saves = _TYPES.read(effect), _SAVES.read(effect)
-    attacks = _ATTACK.findall(effect)
-    trap.set_damage(damage, _HARM_FIELDS)
-    does = _SAVE_DOES.match(effect, saves[0].end) if saves else None
-    if attacks:
-        trap.set("attack", attacks[0], "attack bonus")
-    elif saves:
-        trap.values |= {"save": saves[0].name, "save_negates": bool(does and not does["half"])}
-        trap.set("save_dc", saves[0].dc, "DC of the save")
+    harm, attacks = _READER.read(effect), _ATTACK.findall(effect)
+    save = harm.save
+    does = _SAVE_DOES.match(save.after) if save else None
     # A save that halves, or that negates something named, leaves no doubt about the damage.
-    is_for_a_rider = bool(does and not does["half"] and re.match(r" \w", effect[does.end() :]))
-    is_plain = not saves or (is_for_a_rider if attacks else does and not is_for_a_rider)
-    if damage.amount and not is_plain:
-        trap.doubt("Check which roll decides its damage.", effect, *_HARM_FIELDS)
+    is_for_a_rider = (
+        save and does and not does["half"] and re.match(r" \w", save.after[does.end() :])
+    )
+    is_plain = not save or (is_for_a_rider if attacks else does and not is_for_a_rider)
+    if (harm.damage and not is_plain) or len({*attacks}) > 1:
+        harm.doubts["Check which roll decides its damage."] = effect
+    if attacks:
+        # A save that follows a hit is for the GM to ask for.
+        harm.save = None
+        trap.set("attack", attacks[0], "attack bonus")
+    elif save:
+        trap.values["save_negates"] = bool(does and not does["half"])
+    trap.set_harm(harm, _HARM_FIELDS)

@@ -1,20 +1,31 @@
 """Reading what a hazard does when it goes off: its save or its attack, and its damage."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from latchwork.game import published
-from latchwork.rules.pathfinder2e.importers.totals import SAVES
+from latchwork.rules.pathfinder2e import ranks
 
 HARM_FIELDS = ("damage", "save", "save_dc", "basic", "attack")
 
 _LONGEST_READ = 5000
-PRINTED_SAVES = published.Saves(tuple(SAVES), adjective="basic")
-_TYPES = published.DamageTypes(
+_SKILL = rf"(?-i:{'|'.join(ranks.SKILLS)}|Lore)"
+# The checks with which a victim gets free or opens a way out are for the GM to ask for.
+_GETS_FREE = (
+    r"(?:Escapes?|Force\w* (?:\w+ )?Open|Climb|flat|Grab \w+ (?:Edge|Ledge)|locks?|counteract)"
+)
+_A_CHECK = rf"\bDC \d+ (?:\w+ )?{_SKILL}|{_SKILL}[\w ]{{0,12}} \(?DC \d+"
+_TO_GET_FREE = (
+    rf"\b{_GETS_FREE}\b[^.]{{0,60}}?DC \d+(?: \w+ save)?|\bDC \d+ (?:\w+ ){{0,5}}{_GETS_FREE}\b"
+)
+_READER = published.HarmReader(
+    tuple(ranks.SAVES),
     "acid|bleed|bludgeoning|cold|electricity|fire|force|mental|piercing|poison|precision|slashing"
     "|sonic|spirit|vitality|void|positive|negative|chaotic|evil|good|lawful|untyped|nonlethal"
-    "|falling|physical|energy"
+    "|falling|physical|energy",
+    adjective="basic",
+    asides=rf"{_TO_GET_FREE}|{_A_CHECK}|\bDC \d+ (?:Grapple|Trip|Shove)",
 )
 _EFFECT = re.compile(r"\b(?:Effect|EFFECT)\b:? ?|(?m:^)effect: ?")
 _TRIGGER = re.compile(r"\b(?:Trigger|TRIGGER)\b:? ?(.*)", re.S)
@@ -22,21 +33,21 @@ _ATTACK = re.compile(
     r"(?:Melee|Ranged)\b(?: ?\[[^\[\]]*\]| ◆| pf2:\w)? ?(?P<name>[^+(]*)(?:\([^\d()]*\) )?"
     r"[+(](?P<bonus>\d+)"
 )
-_DEGREE = re.compile(r"\b(Critical Success|Critical Failure|Success|Failure)\b:? (?=[A-Z\d])")
+_DEGREES = ("Critical Success", "Success", "Failure", "Critical Failure")
+_DEGREE = re.compile(rf"\b({'|'.join(_DEGREES)})\b:? (?=[A-Z\d])")
 _AFFLICTION = re.compile(r"\b(?:Saving Throws?|Stage 1)\b")
-_AFTER_A_HIT = re.compile(r"\b(?:Saving Throws?|Stage 1|DC)\b")
-_STRIKES = re.compile(r"\bStrikes?\b|\b(?:makes?|making|attempts?) an? (?:\w+ ){0,3}attack\b")
-_SEVERAL = rf"\b(?!one|1\b)(?:{published.NUMBER}|\dd\d+) (?:\w+ ){{0,3}}"
-_ONE_EACH = published.pattern(
-    r"\bsingle attack\b|\b(?:an?|one) [\w ]{0,30}against each\b|\bdifferent\b"
+_STRIKES = re.compile(
+    r"\bStrik(?:es?|ing)\b|\b(?:makes?|making|attempts?) (?:an?|one) (?:\w+ ){0,3}attack\b"
+    r"|\+\d+ (?:\w+ )?(?:attack|to hit)|\battack (?:bonus|modifier|roll) of"
 )
-_LATER = re.compile(r"(?: save| saving throw)? (?:each time|whenever|at the (?:end|start))\b")
-_BASIC_TABLE = {
-    "Critical Success": published.pattern(r"\b(?:unaffected|unharmed|no damage)\b"),
-    "Success": published.pattern(r"\btakes? half(?: the)? damage"),
-    "Failure": published.pattern(r"\btakes? (?:full(?: the)? damage|\d)"),
-    "Critical Failure": published.pattern(r"\bdouble(?: the)? damage|\bdamage is doubled"),
-}
+_ALTERS_A_STRIKE = published.pattern(
+    r"\bdamage (?:is|are) (?:reduced|increased|halved|doubled)|\bwith an? [-+–]\d+ \w*"
+)
+_ON_A_HIT = re.compile(r"\b(?:On an? (?:\w+ )?(?:hit|Strike)|If (?:\w+ ){1,4}hits?)\b")
+_DECIDES = published.pattern(rf"{_A_CHECK}|\+\d+ (?:\w+ )?modifier|\bon a (?:success|hit)")
+_HALF = published.pattern(r"\b(?:half(?: the| as much)?(?: \w+)? damage|for half|halve[sd]? the)\b")
+_DOUBLE = published.pattern(r"\b(?:doubled?|twice)\b")
+_FULL = published.pattern(r"\bfull\b|\bthe (?:listed )?damage\b|\btakes? \d")
 
 
 class Ability(NamedTuple):
@@ -67,49 +78,71 @@ class Ability(NamedTuple):
 def first_reaction(abilities: Sequence[Ability]) -> Ability | None:
     """The ability with which a hazard goes off. A complex one rolls initiative with it."""
     reactions = [each for each in abilities if each.trigger or each.is_reaction]
-    starters = [each for each in reactions if "initiative" in each.effect]
+    starters = [
+        each
+        for each in (*reactions, *abilities)
+        if re.search(r"\broll\w* [^.]{0,40}initiative", each.effect, re.I)
+    ]
     return next(iter(starters or reactions), None)
 
 
-def set_harm(
-    trap: published.TrapReading, abilities: Sequence[Ability], is_complex: bool
-) -> list[str]:
-    """Fill in what is rolled when the hazard goes off, and give the texts that bear on that."""
+def set_harm(trap: published.TrapReading, abilities: Sequence[Ability], is_complex: bool) -> None:
+    """Fill in what is rolled when the hazard goes off."""
     reaction = first_reaction(abilities)
     effect = _flat(reaction.effect) if reaction else ""
     if reaction and not reaction.trigger:
         effect = re.sub(r"^(?:If|When) [^,.]*, ", "", effect)
+    others = [each for each in abilities if each is not reaction and not each.attack]
+    used = [each for each in others if each.name and each.name in effect and not each.is_affliction]
+    effect = " ".join((effect, *(_flat(each.effect) for each in used)))
     attacks = [each for each in abilities if each.attack]
-    others = [each for each in abilities if each is not reaction and each not in attacks]
-    rolls, at_once = _set_save_and_damage(trap, effect)
-    texts = [at_once]
-    named = [each for each in attacks if _attack_name(each) in effect.lower()]
-    # A complex hazard's attacks belong to its routine, unless it makes one as it goes off.
-    strikes = _STRIKES.search(_DEGREE.split(effect)[0]) or (attacks and not is_complex)
-    if strikes and rolls:
-        trap.doubt("It also attacks, but only this was read.", effect, *HARM_FIELDS)
-    elif strikes and attacks:
-        rolls = True
-        kinds = {_bonus_and_damage(each) for each in named or attacks}
-        _set_attack(trap, (named or attacks)[0], effect, is_only=len(kinds) == 1)
-        # A save that follows a hit is for the GM to ask for.
-        texts.append(_AFTER_A_HIT.split((named or attacks)[0].text)[0])
-    elif strikes or (not rolls and any(_is_hinted_at(each, effect) for each in attacks)):
-        trap.doubt("It may attack as it goes off, but no attack was read.", effect, *HARM_FIELDS)
-    for other in others:
-        goes_off = not is_complex or (other.name and other.name.lower() in effect.lower())
-        if goes_off and not other.is_affliction:
-            texts.append(other.text)
-        elif goes_off and not rolls:
-            texts.append(other.text)
-            rolls = _set_save(trap, _flat(other.text).partition("Stage 1")[0])
-    if not rolls and re.search(r"\bexpos(?:ed|es|ing)\b", effect):
-        trap.doubt("It exposes creatures to something, but no save was read.", effect, *HARM_FIELDS)
-    return texts
+    harm = _read_effect(effect, attacks, is_complex, trap)
+    if not (harm.rolls or "attack" in trap.values):
+        _read_others(harm, effect, [each for each in others if each not in used], is_complex)
+    trap.set_harm(harm, HARM_FIELDS)
+    if harm.save:
+        trap.values["basic"] = harm.save.has_adjective
 
 
 def _flat(text: str) -> str:
     return published.one_line(text[:_LONGEST_READ])
+
+
+def _read_effect(
+    effect: str, attacks: Sequence[Ability], is_complex: bool, trap: published.TrapReading
+) -> published.PrintedHarm:
+    lead = _DEGREE.split(effect)[0]
+    named = [each for each in attacks if _attack_name(each) in lead.lower()]
+    aimed = [each for each in attacks if _is_aimed(each, lead)]
+    # A complex hazard's attacks belong to its routine, unless it makes one as it goes off.
+    strikes = _STRIKES.search(lead) or aimed or (attacks and not is_complex)
+    # What follows a hit is for the GM to ask for.
+    harm = _read_table(_ON_A_HIT.split(effect)[0] if strikes else effect, trap)
+    if strikes and harm.rolls:
+        harm.doubts["It also attacks, but only this was read."] = effect
+    elif strikes and attacks:
+        return _read_attack(named or aimed or attacks, effect, trap)
+    elif strikes or (not harm.rolls and any(_is_hinted_at(each, lead) for each in attacks)):
+        harm.doubts["It may attack as it goes off, but no attack was read."] = effect
+    return harm
+
+
+def _read_others(
+    harm: published.PrintedHarm, effect: str, others: Sequence[Ability], is_complex: bool
+) -> None:
+    """A hazard whose effect has nothing to roll may expose its victims to a poison."""
+    for other in others:
+        if is_complex and not (other.name and other.name.lower() in effect.lower()):
+            continue
+        text = _flat(other.text)
+        if other.is_affliction and not harm.save:
+            saves = _READER.saves_in(text[text.find("Saving Throw") :]) or _READER.saves_in(text)
+            harm.save = next(iter(saves), None)
+            harm.doubts = {} if harm.save else harm.doubts
+        elif not other.is_affliction and _READER.read(text).rolls:
+            harm.doubts["This may be what it does as it goes off."] = f"{other.name} {text}"
+    if not harm.save and re.search(r"\bexpos(?:ed|es|ing)\b(?! to the)", effect):
+        harm.doubts["It exposes creatures to something, but no save was read."] = effect
 
 
 def _attack_name(attack: Ability) -> str:
@@ -117,74 +150,82 @@ def _attack_name(attack: Ability) -> str:
     return attack.attack["name"].strip().lower() or "strike"
 
 
-def _is_hinted_at(attack: Ability, effect: str) -> bool:
-    return bool(re.search(rf"\b(?:attack|{_weapon(attack)})", effect, re.I))
-
-
 def _weapon(attack: Ability) -> str:
     """A pattern for the last word of an attack's name, such as "dart"."""
-    return re.escape(_attack_name(attack).split()[-1])
+    return re.escape(_attack_name(attack).split()[-1].removesuffix("s"))
 
 
-def _bonus_and_damage(attack: Ability) -> tuple[str, str | None]:
-    assert attack.attack
-    return attack.attack["bonus"], _TYPES.read(_flat(attack.text)).amount
+def _is_aimed(attack: Ability, effect: str) -> bool:
+    aimed = rf"\b{_weapon(attack)}s?(?: attacks?)? (?:at|against|attacks?) (?!the (?:end|start))"
+    return bool(re.search(aimed, effect, re.I))
 
 
-def _set_attack(trap: published.TrapReading, attack: Ability, effect: str, is_only: bool) -> None:
-    assert attack.attack
-    trap.set("attack", attack.attack["bonus"], "attack bonus")
-    text = _AFFLICTION.split(_flat(attack.text))[0]
-    damage = _TYPES.read(text)
-    trap.set_damage(damage, HARM_FIELDS)
-    weapon = _weapon(attack)
-    several = (
-        rf"\btwice\b|\bboth {weapon}|\beach one\b|{_SEVERAL}(?:strikes|attacks|times|{weapon})"
-    )
-    if not is_only:
-        trap.doubt("It has several attacks, and the first was read.", effect, *HARM_FIELDS)
-    elif re.search(several, effect, re.I) and not _ONE_EACH.search(effect):
-        trap.doubt("It was read as one attack on each target.", effect, *HARM_FIELDS)
-    elif PRINTED_SAVES.read(text) and " plus " in (damage.amount or ""):
-        trap.doubt("A save may avoid a part of its damage.", text, *HARM_FIELDS)
+def _is_hinted_at(attack: Ability, effect: str) -> bool:
+    return bool(re.search(rf"\b(?:attack|strik|{_weapon(attack)})", effect, re.I))
 
 
-def _set_save_and_damage(trap: published.TrapReading, effect: str) -> tuple[bool, str]:
-    """Read an effect that may end in a table of degrees.
+def _read_attack(
+    attacks: Sequence[Ability], effect: str, trap: published.TrapReading
+) -> published.PrintedHarm:
+    """The first attack. Only its first sentence gives damage, and the others are its riders."""
+    read = []
+    for attack in attacks:
+        assert attack.attack
+        line, _, riders = _AFFLICTION.split(_flat(attack.text))[0].partition(". ")
+        read.append((attack.attack["bonus"], _READER.read(line), riders))
+    bonus, hit, riders = read[0]
+    trap.set("attack", bonus, "attack bonus")
+    doubts = {why: words for why, words in hit.doubts.items() if hit.damage and "damage" in why}
+    rider = _READER.read(riders.partition(". ")[0])
+    if len({(each, harm.damage) for each, harm, _ in read}) > 1:
+        doubts["It has several attacks, and the first was read."] = effect
+    elif _ALTERS_A_STRIKE.search(effect):
+        doubts["This attack may differ from its usual one."] = effect
+    elif hit.save and " plus " in (hit.damage or ""):
+        doubts["A save may avoid a part of its damage."] = attacks[0].text
+    elif rider.damage and not (rider.save or rider.doubts or "critical" in riders):
+        doubts["It deals more damage, which is left to you."] = riders
+    return published.PrintedHarm(None, hit.damage, doubts)
 
-    Gives whether it has anything to roll, and its words but for the rows that are left as text.
-    """
+
+def _read_table(effect: str, trap: published.TrapReading) -> published.PrintedHarm:
+    """Read an effect that may end in a table of degrees."""
     lead, *cells = _DEGREE.split(re.split(r"\bStage 1\b", effect)[0])
     table: dict[str, str] = {}
     for degree, row in zip(cells[::2], cells[1::2], strict=True):
         table.setdefault(degree, row)
-    has_save, damage = _set_save(trap, lead), _TYPES.read(lead)
-    by_degree = {degree: each for degree, row in table.items() if (each := _TYPES.read(row)).amount}
-    if damage.amount and by_degree.keys() - {"Critical Failure"}:
-        why = "The damage that depends on the save is left to you."
-        damage = damage._replace(doubt=why, words=table[next(iter(by_degree))])
-    elif list(by_degree) == ["Failure"]:
-        damage = by_degree["Failure"]
-    elif by_degree:
-        damage = damage if damage.amount else published.PrintedDamage()
+    harm = _READER.read(lead)
+    rows = {degree: each for degree, row in table.items() if (each := _READER.read(row)).damage}
+    if harm.damage and rows.keys() - {"Critical Failure"}:
+        harm.doubts["The damage that depends on the save is left to you."] = table[min(rows)]
+    elif list(rows) == ["Failure"]:
+        harm.damage = rows["Failure"].damage
+        harm.doubts |= {why: row for why, row in rows["Failure"].doubts.items() if "damage" in why}
+    elif rows:
         trap.remarks.append("Its damage differs with the degree of the save, so see its effect.")
-    trap.set_damage(damage, HARM_FIELDS)
-    is_spelled_out = all(form.search(table.get(row, "")) for row, form in _BASIC_TABLE.items())
-    if has_save and damage.amount and is_spelled_out:
-        trap.values["basic"] = True
-    if trap.values.get("basic") and not (damage.amount or damage.doubt):
-        trap.doubt("It has a basic save, but no damage was found.", effect, *HARM_FIELDS)
-    if table and not has_save:
-        trap.doubt("It has degrees of success, but no save was read.", lead, *HARM_FIELDS)
-    rows = [table.get(row, "") for row in ("Success", "Failure")] if damage.amount else []
-    return has_save or bool(damage.amount), " ".join((lead, *rows))
+    if harm.save and harm.damage and _is_basic(table):
+        harm.save = harm.save._replace(has_adjective=True)
+    is_basic = harm.save and harm.save.has_adjective
+    if is_basic and not (harm.damage or harm.doubts):
+        harm.doubts["It has a basic save, but no damage was found."] = effect
+    if harm.damage and not is_basic and _may_be_basic(lead, table):
+        harm.doubts["Check what kind of save it allows."] = effect
+    if table and not harm.save:
+        harm.doubts["It has degrees of success, but no save was read."] = lead
+    deciding = _DECIDES.search(re.sub(_TO_GET_FREE, "", lead, flags=re.I))
+    if harm.damage and not harm.save and deciding:
+        harm.doubts["A check may decide its damage, which is left to you."] = lead
+    return harm
 
 
-def _set_save(trap: published.TrapReading, text: str) -> bool:
-    saves = PRINTED_SAVES.read(text)
-    if saves and _LATER.match(text, saves[0].end):
-        trap.doubt("This save may not be rolled as it goes off.", text, *HARM_FIELDS)
-    if saves:
-        trap.values |= {"save": saves[0].name, "basic": saves[0].has_adjective}
-        trap.set("save_dc", saves[0].dc, "DC of the save")
-    return bool(saves)
+def _may_be_basic(lead: str, table: Mapping[str, str]) -> bool:
+    worst = table.get("Critical Failure", lead)
+    is_worse = _DOUBLE.search(worst) or (table and _READER.read(worst).damage)
+    return "for half" in lead or bool("half" in table.get("Success", lead) and is_worse)
+
+
+def _is_basic(table: Mapping[str, str]) -> bool:
+    """Whether a table spells out none, half, full and double damage."""
+    best, good, bad, worst = (table.get(degree, "") for degree in _DEGREES)
+    is_unharmed = best and not (_HALF.search(best) or re.search(r"\dd\d|\bAs success", best))
+    return bool(is_unharmed and _HALF.search(good) and _FULL.search(bad) and _DOUBLE.search(worst))

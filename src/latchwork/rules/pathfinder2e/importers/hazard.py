@@ -7,31 +7,18 @@ from typing import NamedTuple
 from latchwork import game
 from latchwork.game import published
 from latchwork.rules.pathfinder2e import ranks
-from latchwork.rules.pathfinder2e.importers.abilities import (
-    HARM_FIELDS,
-    PRINTED_SAVES,
-    Ability,
-    first_reaction,
-    set_harm,
-)
+from latchwork.rules.pathfinder2e.importers.abilities import Ability, first_reaction, set_harm
 from latchwork.rules.pathfinder2e.importers.stealth import read_stealth, with_plain_minus
 from latchwork.rules.pathfinder2e.sheets import PathfinderDevice
 
-SKILLS = published.Skills(tuple(name.lower() for name in ranks.SKILLS), family="lore")
+SKILLS = published.Skills(
+    tuple(name.lower() for name in ranks.SKILLS),
+    family="lore",
+    seldom_disable=("perception", "stealth", "acrobatics"),
+    actions={"Disable (?:a )?Device": "thievery", "Intimidate": "intimidation"},
+)
 
-# The checks with which a victim gets free, and a part's defences, are for the GM to use.
-_GETS_FREE = r"(?:Escapes?|Force Open|flat check|Grab \w+ (?:Edge|Ledge))"
-_ASIDES = (
-    rf"\b{_GETS_FREE}\b[^.]{{0,60}}?DC \d+(?: \w+ save)?"
-    rf"|\bDC \d+ (?:\w+ ){{0,4}}(?:flat|{_GETS_FREE})\b"
-    r"|\b(?:HP|Hardness|BT) \d+|\b\d+ (?:HP|Hit Points)\b"
-)
 _TOOLS = published.pattern(r"(\b(?:without|no|not|\w+n['’]t) [\w ]{0,20})?thieves['’]? tool")
-_GOES_BY_STEPS = published.pattern(
-    r"\b(?:each|every|per) (?!round|turn)(?:[\w'’-]+ ){0,6}"
-    r"(?:disabled|deactivated|disarmed|exorcised)\b"
-    r"|\b(?:each|every|per) success(?:ful)?\b[^.]{0,40}\bdisabl|\bsuccesses\b[^.]{0,40}\bdisabl"
-)
 
 
 class PrintedHazard(NamedTuple):
@@ -52,7 +39,7 @@ def read_hazard(hazard: PrintedHazard) -> game.Reading:
     trap = published.TrapReading(PathfinderDevice, hazard.name, hazard.original)
     trap.set("level", with_plain_minus(hazard.level) or None, "level")
     _set_ways(trap, hazard, controls=_set_stealth(trap, hazard))
-    harms = set_harm(trap, hazard.abilities, hazard.complex)
+    set_harm(trap, hazard.abilities, hazard.complex)
     reaction = first_reaction(hazard.abilities)
     effect = _effect(reaction, hazard.abilities)
     if not effect and not hazard.routine:
@@ -61,24 +48,15 @@ def read_hazard(hazard: PrintedHazard) -> game.Reading:
     trap.set_effect(effect, hazard.reset, stays_live=hazard.complex)
     trap.set_text("routine", _in_lines(hazard.routine))
     trap.offer_a_lock(reaction.trigger if reaction else "")
-    _audit(trap, hazard, harms)
     return trap.done()
-
-
-def _audit(trap: published.TrapReading, hazard: PrintedHazard, harms: Sequence[str]) -> None:
-    audit = published.Audit(trap, SKILLS, PRINTED_SAVES, _ASIDES)
-    audit.notice_line(hazard.stealth, rank_field="notice_rank")
-    audit.disable_line(hazard.disable)
-    audit.harm(harms, HARM_FIELDS, halves=bool(trap.values.get("basic")))
-    # A complex hazard stays live, so its reset is always text.
-    if not hazard.complex:
-        audit.reset_line(hazard.reset)
 
 
 def _set_stealth(trap: published.TrapReading, hazard: PrintedHazard) -> tuple[str, ...]:
     """Fill in how it is noticed, and give the controls that are noticed apart from it."""
-    line, stealth = hazard.stealth, read_stealth(hazard.stealth)
+    line, stealth = hazard.stealth, read_stealth(hazard.stealth, SKILLS)
     trap.set("notice_dc", stealth.dc, "Stealth DC", line)
+    if stealth.is_unclear:
+        trap.doubt("A part of this line was not understood.", line, "notice_dc", "notice_rank")
     if stealth.rank not in (None, ranks.UNTRAINED):
         trap.values["notice_rank"] = stealth.rank
     for thing in stealth.others:
@@ -90,12 +68,7 @@ def _set_stealth(trap: published.TrapReading, hazard: PrintedHazard) -> tuple[st
 
 
 def _set_ways(trap: published.TrapReading, hazard: PrintedHazard, controls: Sequence[str]) -> None:
-    rest = published.one_line(hazard.original).replace(published.one_line(hazard.disable), " ")
-    line = published.read_disable_line(hazard.disable, SKILLS, rest)
-    by_steps = _GOES_BY_STEPS.search(rest)
-    if by_steps and not line.marks and all(way.successes * way.parts == 1 for way in line.ways):
-        words = rest[max(0, rest.rfind(". ", 0, by_steps.start()) + 1) : by_steps.end() + 40]
-        line.doubt("One success disables it, but the text speaks of doing so bit by bit.", words)
+    line = published.read_disable_line(hazard.disable, SKILLS, hazard.original)
 
     def control_of(way: published.PrintedWay) -> str | None:
         return next((each for each in controls if re.search(rf"\b{each}\b", way.note)), None)

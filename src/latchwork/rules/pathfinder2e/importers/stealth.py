@@ -22,28 +22,43 @@ _ANOTHER_THING = published.pattern(
 _CONTROL = published.pattern(
     r"\b(?:panel|switch|lever|button|mechanism|glyph|controls|keyhole|valve|dial|console)\b"
 )
+_IN_SOME_CASE = published.pattern(r"(?: \(\w+\))? (?:if|after|once|when|while)\b")
+_ONLY_TEXT = published.pattern(
+    # Another thing that is noticed apart from the trap, or is in plain sight.
+    r"\b(?:Stealth )?DC \d+[\w ]{0,17}(?: \(\w+\))?[\w ]{0,17} to "
+    r"(?:notice|spot|find|locate|detect|see) (?:the|an?) "
+    r"|(?:\bDC (?:of )?|\()0(?: Perception)?(?: check)? to \w+|\bnoticing [^;()\d]{1,60} 0\b"
+    # A DC that holds only in some case.
+    r"|(?:[(;] ?|\bor )(?:or )?(?:DC )?[-+]?\d+[^()\d]{0,40}"
+    r"\b(?:if|after|once|when|while|in \w+ light)\b[^()]*"
+    r"|\b(?:Perception|Stealth)\b|\b\d+[- ](?:feet|foot)|\b[A-Z]\d+"
+)
 
 
 class Stealth(NamedTuple):
     """What a Stealth line says.
 
-    `controls`, such as a panel, and `others` are the things that have a DC of their own.
+    `controls`, such as a panel, and `others` are the things that have a DC of their own. It
+    `is_unclear` if any other number, rank or skill is left over.
     """
 
     dc: int | None = None
     rank: str | None = None
     controls: tuple[str, ...] = ()
     others: tuple[str, ...] = ()
+    is_unclear: bool = False
 
 
-def read_stealth(line: str) -> Stealth:
+def read_stealth(line: str, skills: published.Skills) -> Stealth:
     line = with_plain_minus(published.one_line(line))
     if not (first := _FIRST.match(line)):
         return Stealth()
     dc, rest = _dc(first), line[first.end() :]
     again = _REPEATED.match(rest)
     # In "+8 or DC 22 to notice it", the modifier is for its initiative alone.
-    is_its_own = again and (_dc(again) == dc or (first["modifier"] and again["dc"]))
+    is_for_a_case = again and _IN_SOME_CASE.match(rest, again.end())
+    is_apart = first["modifier"] and again and again["dc"] and not is_for_a_case
+    is_its_own = again and (_dc(again) == dc or is_apart)
     if again and is_its_own and not _is_for_a_control(rest[again.start("number") :]):
         dc, rest = _dc(again), rest[again.end() :]
     if rank := _RANK.match(rest):
@@ -51,7 +66,9 @@ def read_stealth(line: str) -> Stealth:
     things = _ANOTHER_THING.findall(rest)
     controls = tuple(found[0].lower() for thing in things if (found := _CONTROL.search(thing)))
     others = tuple(thing for thing in things if not _CONTROL.search(thing))
-    return Stealth(dc, rank and rank[1].lower(), controls, others)
+    rest = re.sub(rf"\bDC {dc}\b", "", _ONLY_TEXT.sub("", rest))
+    is_unclear = bool(re.search(rf"\d|\b(?:{_RANKS})\b", rest, re.I)) or skills.named_in(rest)
+    return Stealth(dc, rank and rank[1].lower(), controls, others, is_unclear)
 
 
 def _is_for_a_control(words: str) -> bool:

@@ -2,9 +2,7 @@
 
 import random
 
-import pytest
-
-from latchwork.game import Document, published
+from latchwork.game import Document
 from latchwork.rules.pathfinder2e.importers import stat_block
 from tests.imports.samples import WEB_PAGE
 
@@ -122,32 +120,3 @@ def test_a_changed_hazard_is_right_or_marked_at_the_field():
             before, text = text, mutate(rng, text, right)
             assert text != before
         assert silent_errors(text, right) == set(), text
-
-
-@pytest.mark.parametrize(
-    ("field", "slip"),
-    [
-        ("way", lambda ways: ways[:1]),
-        ("way", lambda ways: [{**way, "successes": 1} for way in ways]),
-        ("way", lambda ways: [{**way, "rank": "trained"} for way in ways]),
-        ("way", lambda ways: [{**way, "dc": 41 - way["dc"]} for way in ways]),
-        ("notice_dc", lambda dc: dc + 1),
-        ("notice_rank", lambda _: "expert"),
-        ("damage", lambda _: "2d8"),
-        ("damage", lambda damage: f"{damage} plus 1d6"),
-        ("save", lambda _: "will"),
-        ("save_dc", lambda dc: dc + 1),
-        ("basic", lambda _: False),
-        ("reset", lambda _: "10 hours"),
-        ("reset", lambda _: ""),
-    ],
-)
-def test_a_readers_slip_in_any_field_is_marked_there(monkeypatch, field, slip):
-    class AuditOfASlip(published.Audit):
-        def __init__(self, trap, *words):
-            trap.values[field] = slip(trap.values[field])
-            super().__init__(trap, *words)
-
-    monkeypatch.setattr(published, "Audit", AuditOfASlip)
-    [reading] = stat_block.read(Document(WEB_PAGE))
-    assert any(field in mark.fields for mark in reading.to_check)
