@@ -121,7 +121,7 @@ def test_an_update_shows_what_changes_and_keeps_an_unchecked_doubt(pathfinder, b
     assert [field[:2] for field in what_was_read(update.record, update.old)] == [
         ("Level", "5 → 6"),
         ("Bonus", "13 → 14"),
-        ("Skill", "Stealth, bonus 12, rank trained\nHarbour Lore is removed"),
+        ("Skill", "Stealth +12, trained\nHarbour Lore is removed"),
     ]
     assert ["tools" in update.to_check[0], "Luck" in update.to_check[1]] == [True, True]
 

@@ -273,3 +273,16 @@ def test_typed_corrections_outlast_a_preview_that_is_refused(table, visit):
     press(gm, "Import")
     expect(dialog).to_be_hidden()
     assert table.campaign.record("Flooding Cell").notice_dc == 22
+
+
+def test_typed_corrections_outlast_the_refusal_of_their_own_file(table, visit):
+    gm, dialog = open_screen(table, visit)
+    text = SPOUTS.replace("DC 20", "varies")
+    gm.evaluate(PASTE, text)
+    stealth = dialog.get_by_role("group", name="No Stealth DC")
+    press(stealth, "Correct")
+    stealth.get_by_label("Notice DC").fill("22")
+    dialog.locator("[name=text]").fill(f'{text}\n```statblock\nname: "A hazard\n```')
+    expect(dialog).to_contain_text("1 file cannot be imported")
+    dialog.locator("[name=text]").fill(text)
+    expect(stealth.get_by_label("Notice DC")).to_have_value("22")

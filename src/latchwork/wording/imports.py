@@ -8,6 +8,7 @@ from latchwork.core.labels import label_of
 from latchwork.sheets.fields import in_words, row_in_words
 from latchwork.sheets.marks import Mark
 from latchwork.sheets.records import Record
+from latchwork.wording.numbers import signed
 
 _TOLD_ELSEWHERE = ("name", "notes", "to_check")
 
@@ -64,9 +65,18 @@ def _are_rows(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(row, dict) for row in value)
 
 
+def _row_as_read(row: dict[str, Any]) -> str:
+    """A skill as players write it, such as "Stealth +4, expert", or another row as typed."""
+    if not {"name", "bonus"} <= row.keys():
+        return row_in_words(row)
+    rest = dict(row)
+    skill, rank = f"{rest.pop('name')} {signed(rest.pop('bonus'))}", rest.pop("rank", "untrained")
+    return row_in_words({"skill": skill, **({} if rank == "untrained" else {rank: True}), **rest})
+
+
 def _rows_in_words(rows: list[dict[str, Any]], before: list[dict[str, Any]]) -> str:
     """A line for each row that is new or changed, and for each that has gone."""
     names = [next(iter(row.values())) for row in rows]
     gone = (name for row in before if (name := next(iter(row.values()))) not in names)
-    lines = [row_in_words(row) for row in rows if row not in before]
+    lines = [_row_as_read(row) for row in rows if row not in before]
     return "\n".join((*lines, *(f"{name} is removed" for name in gone))) or in_words(rows)

@@ -14,6 +14,8 @@ const PASTED = "The pasted text";
 const chosenFor = new WeakMap();
 // The pasted text, with the corrections that were made to it.
 const pastedIn = new WeakMap();
+// The marks whose corrections were open when their own file was refused.
+const waitingIn = new WeakMap();
 let typing;
 let latestPreview = 0;
 
@@ -60,13 +62,16 @@ async function preview(form) {
 
 const marksIn = (form) => [...form.querySelectorAll("[data-mark]")];
 // A file's place changes when another is left out, and its name does not.
-const keyOf = (mark) => [mark.closest("section").getAttribute("aria-label"), mark.dataset.record, mark.dataset.mark].join("/");
+const fileOf = (part) => part.closest("section").getAttribute("aria-label");
+const keyOf = (mark) => [fileOf(mark), mark.dataset.record, mark.dataset.mark].join("/");
 
 /** Draws the preview again. Corrections stay open as they were typed, except the one just `answered`. */
 function redraw(form, html, answered) {
   const open = marksIn(form).filter((mark) => mark !== answered && "correcting" in mark.dataset);
-  const drafts = new Map(open.map((mark) => [keyOf(mark), mark]));
+  const drafts = new Map([...(waitingIn.get(form) ?? []), ...open].map((mark) => [keyOf(mark), mark]));
   form.querySelector("#import-preview").innerHTML = html;
+  const refused = [...form.querySelectorAll(".import-file > .bad")].map(fileOf);
+  waitingIn.set(form, [...drafts.values()].filter((mark) => refused.includes(fileOf(mark))));
   clearComplaint();
   for (const mark of marksIn(form)) {
     const draft = drafts.get(keyOf(mark));

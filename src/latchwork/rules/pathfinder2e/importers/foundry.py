@@ -91,7 +91,9 @@ def _ability(item: object) -> Ability:
     damage = " plus ".join(
         " ".join(filter(None, (_text_at(roll, part) for part in parts))) for roll in rolls
     )
-    riders = _text_at(system, "attackEffects")
+    # These are the tags of other abilities. One of them only tells Foundry to give no penalty.
+    tags = _text_at(system, "attackEffects").split(", ")
+    riders = ", ".join(tag.replace("-", " ") for tag in tags if tag != "no-map")
     damage = " plus ".join(filter(None, (damage, riders)))
     is_ranged = "range" in f"{_text_at(system, 'weaponType')} {_text_at(system, 'traits')}"
     attack = f"{'Ranged' if is_ranged else 'Melee'} {name} +{_text_at(system, 'bonus')}"
