@@ -118,3 +118,60 @@ def test_auto_play_stops_at_the_end_of_its_stage(table):
     with game.open(1, 15) as campaign:
         played = campaign.seat("Ilse").auto_play(attempt.id, attempt.step).attempt
     assert played.ending.id == "stage-done"
+
+
+def test_a_stage_cannot_be_worked_meanwhile_before_it_opened(table):
+    ways = ("Thievery, dc 21", "Arcana, dc 21, stage 2")
+    game = table("pathfinder2e", ILSE + BRAM + rune(*ways))
+    game.play("Ilse", "Rune", "failure", "success")
+    with game.open() as campaign:
+        attempt = campaign.seat("Bram").start(None, "Rune", meanwhile=True)
+        campaign.gm.roll(attempt.id, attempt.step, "success")
+        assert campaign.view().clock == 18
+
+
+def test_a_plain_task_is_a_way_of_the_open_stage(table):
+    game = table("pathfinder2e", ILSE + rune("Thievery, dc 21", "Thievery, dc 25, stage 2"))
+    game.play("Ilse", "Rune", "success", task="disable")
+    assert game.play("Ilse", "Rune", "success", task="disable").ending.id == "disabled"
+
+
+@pytest.mark.parametrize(
+    ("edited", "open_skill"),
+    [
+        (["Arcana, dc 21", "Nature, dc 21, stage 2"], "Arcana"),
+        (["Society, dc 9", "dc 21, stage 2", "Arcana, dc 21, stage 3"], "Arcana"),
+        (["Crafting, dc 21", "Arcana, dc 21, stage 2", "Nature, dc 21, stage 3"], "Arcana"),
+        (["Nature, dc 21", "dc 21, stage 2", "Arcana, dc 21, stage 3"], "Nature"),
+    ],
+)
+def test_new_numbers_for_the_stages_skip_no_work_and_repeat_none(table, edited, open_skill):
+    ways = ("Thievery, dc 21", "Arcana, dc 21, stage 2", "Nature, dc 21, stage 3")
+    game = table("pathfinder2e", ILSE + rune(*ways))
+    game.play("Ilse", "Rune", "success")
+    game.change("Rune", {"way": edited})
+    assert [offer.skill for offer in game.view().targets[0].offers] == [open_skill]
+
+
+def test_a_pool_keeps_its_successes_when_the_way_that_earned_them_is_deleted(table):
+    ways = ("Thievery, dc 21, successes 4", "Arcana, dc 21, successes 4", "Nature, dc 21")
+    game = table("pathfinder2e", ILSE + BRAM + rune(*ways))
+    game.change("Rune", {"pooled": True})
+    game.play("Ilse", "Rune", "success")
+    game.play("Bram", "Rune", "critical success")
+    assert game.change("Rune", {"way": [ways[2], ways[0]]}).earned == (0, 3)
+
+
+@pytest.mark.parametrize("successes", [1, 3])
+def test_finished_parts_stay_finished_when_the_successes_are_corrected(table, successes):
+    game = table("pathfinder2e", ILSE + rune("dc 21, successes 2, parts 4"))
+    game.play("Ilse", "Rune", "critical success", "critical success")
+    game.change("Rune", {"way": [f"dc 21, successes {successes}, parts 4"]})
+    assert game.view().targets[0].status == ("part 3 of 4",)
+
+
+def test_a_pool_does_not_tell_of_the_parts_of_a_hidden_way(table):
+    game = table("pathfinder2e", ILSE + rune("dc 21, successes 3", "dc 15, parts 4, hidden"))
+    game.change("Rune", {"pooled": True})
+    game.play("Ilse", "Rune", "success", task="thievery")
+    assert game.seen("Ilse", "Rune").status == ()

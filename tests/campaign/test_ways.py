@@ -218,8 +218,10 @@ def test_ways_are_in_order_of_chance_only_for_someone_who_knows_the_dcs(crypt):
 def test_only_the_gm_can_start_a_hidden_way(crypt):
     crypt.change("Haunt", {"way": ["dc 28", "Religion, dc 10, hidden"], "dc_shown": True})
     assert labels(crypt, "Rogue") == ["Disable"]
-    for name in (task_ids(crypt)[1], "religion"):
-        with crypt.open() as campaign, pytest.raises(LatchworkError, match="is not a task"):
+    gone = "That way to beat Haunt is no longer on offer"
+    refusals = {task_ids(crypt)[1]: gone, "disable-way-0": gone, "religion": "or thievery.$"}
+    for name, refusal in refusals.items():
+        with crypt.open() as campaign, pytest.raises(LatchworkError, match=refusal):
             campaign.seat("Rogue").start(name, "Haunt")
     crypt.play("Rogue", "Haunt", task="religion")
     assert labels(crypt, "Rogue") == ["Use Religion on", "Disable"]

@@ -22,6 +22,7 @@ from latchwork.campaign.storage.store import (
 )
 from latchwork.campaign.world import World
 from latchwork.play.rolling import DieSource
+from latchwork.sheets.counting import CountingHazard
 from latchwork.sheets.devices import Device
 from latchwork.sheets.effects import Effects, apply_clock
 from latchwork.sheets.records import Record, Target
@@ -136,11 +137,12 @@ class Change:
         self.world.save(self.db)
 
 
-def _as_met(record: Record | None) -> tuple[str, ...] | None:
+def _as_met(record: Record | None) -> tuple[object, ...] | None:
     """A target as the party sees it, or `None` if it is hidden from them."""
     if not (isinstance(record, Target) and record.shown):
         return None
-    return (record.known_state,) if isinstance(record, Device) else ()
+    stage = record.open_stage if isinstance(record, CountingHazard) else None
+    return (record.known_state, stage) if isinstance(record, Device) else ()
 
 
 class Ledger:

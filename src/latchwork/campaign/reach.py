@@ -26,10 +26,13 @@ class Reach:
 
     def task(self, world: World, task: str | None, target: str, character: str | None) -> str:
         who, what, jobs = self.jobs(world, character, target)
+        if any(job.id == task for job in jobs):
+            return str(task)
+        if WAY_JOINT in str(task):
+            raise NotFound(f"That way to beat {what.name} is no longer on offer.")
         if task:
-            names = {job.id: job.id for job in (*world.ruleset.jobs, *jobs)} | _way_names(
-                jobs, what
-            )
+            names = {job.id: job.id for job in (*world.ruleset.jobs, *jobs) if not job.way}
+            names |= _way_names(jobs, what)
             return names[match_name(task, names, f"a task of {world.setup.ruleset}")]
         attempts = [CampaignAttempt(world, who, what, job) for job in jobs]
         attempts = best_way_first([each.seen_by(self.is_gm) for each in attempts])
@@ -111,15 +114,15 @@ class Reach:
 def _way_names(jobs: list[Job], target: Target) -> dict[str, str]:
     """The ids of the ways among `jobs`, by each name that a person may use for them.
 
-    A plain task, such as `disable`, is the first way. `religion-2` is the second of that skill.
+    A plain task, such as `disable`, is the first open way. `religion-2` is the second of its skill.
     """
     names: dict[str, str] = {}
     seen: Counter[str] = Counter()
-    for job in jobs:
-        if way := job.way_on(target):
-            skill = slug(way.skill)
-            seen[skill] += 1
-            names.setdefault(job.id.partition(WAY_JOINT)[0], job.id)
-            names[f"{skill}-{seen[skill]}" if seen[skill] > 1 else skill] = job.id
-            names[job.id] = job.id
+    ways = [(job, way) for job in jobs if (way := job.way_on(target))]
+    for job, _ in sorted(ways, key=lambda each: bool(each[0].closed(target))):
+        names.setdefault(job.id.partition(WAY_JOINT)[0], job.id)
+    for job, way in ways:
+        skill = slug(way.skill)
+        seen[skill] += 1
+        names[f"{skill}-{seen[skill]}" if seen[skill] > 1 else skill] = job.id
     return names

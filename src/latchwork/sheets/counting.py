@@ -161,9 +161,8 @@ class CountingHazard(Hazard, frozen=True, kw_only=True):
             return None
         if not (ways := [way for way in self.ways if not self.way_closed(way)]):
             return None
-        furthest = max(
-            ways, key=lambda way: (self.earned_on(way), self.count_for(way, rules).parts)
-        )
+        # In a pool, a way that nobody has worked must not lend its parts: it may be hidden.
+        furthest = max(ways, key=lambda way: (self.counts.get(way.id, 0), _parts_of(way)))
         count = self.count_for(furthest, rules)
         return (count.place(self.earned_on(furthest))[0], count.parts) if count.parts > 1 else None
 
@@ -209,14 +208,39 @@ class CountingHazard(Hazard, frozen=True, kw_only=True):
 
     @classmethod
     def build(cls, given: Mapping[str, object], base: Record | None = None) -> Self:
-        """A device whose ways keep their successes, unless an edit makes it work again."""
+        """A device that keeps the work done on it, unless an edit makes it work again."""
         device = super().build(given, base)
         if not isinstance(base, CountingHazard) or device.earned != base.earned:
             return device
         if device.state == WORKING and base.state == DISABLED:
             marks = {name: getattr(device, name) > getattr(base, name) for name in _MARKS}
             return device.replace(earned=(), stage_reached=1, **marks)
-        return device.with_counts(base.counts)
+        if device.stage_reached == base.stage_reached:
+            device = device.replace(stage_reached=device._stage_after_edit(base))
+        return device.with_counts(device._counts_after_edit(base))
+
+    def _stage_after_edit(self, base: "CountingHazard") -> int:
+        """The stage reached. It follows the ways, since the stages may have new numbers."""
+        was_done = {way.id: _stage_of(way) < base.stage_reached for way in base.ways}
+        kept = [way for way in self.ways if way.id in was_done]
+        done = {_stage_of(way) for way in kept if was_done[way.id]}
+        to_do = {_stage_of(way) for way in kept} - done
+        return min((*to_do, max(base.stage_reached, max(done, default=0) + 1)))
+
+    def _counts_after_edit(self, base: "CountingHazard") -> dict[str, int]:
+        """The counts, with no finished part and none of a pool's successes lost or made up."""
+        counts = base.counts
+        kept = [(way, old) for way in self.ways if (old := base.way_with(way.id))]
+        for gone in (old for old in base.ways if base.pooled and not self.way_with(old.id)):
+            if pool := [way for way, old in kept if _stage_of(old) == _stage_of(gone)]:
+                heir = max(pool, key=lambda way: (way.successes or 1) * _parts_of(way))
+                counts[heir.id] = max(counts.get(heir.id, 0), counts.get(gone.id, 0))
+        for way, old in kept:
+            if _parts_of(way) == _parts_of(old) > 1:
+                parts, rest = divmod(counts.get(way.id, 0), old.successes or 1)
+                each = way.successes or 1
+                counts[way.id] = parts * each + min(rest, each)
+        return counts
 
     def saved(self) -> dict[str, Any]:
         # Counts are saved by way, so that a step can be undone after the list has been edited.
