@@ -43,7 +43,7 @@ class Disarm(game.Task[Work], frozen=True, kw_only=True):
         return Work(self.reroll, self.spare)
 
     def simplified(self, state):
-        return state.but(miss=state.miss and self.check().simplified(state.miss))
+        return state.but(miss=state.miss and self.check().simplified(state.miss, sides=self.spare))
 
     def step(self, state):
         if state.passed == self.needed:
@@ -124,9 +124,10 @@ def test_the_chances_are_those_that_were_worked_out_apart_from_this_code(task, c
     assert latchwork.odds(task).success == Fraction(chance)
 
 
+@pytest.mark.parametrize("dc", [6, 9])
 @pytest.mark.parametrize("dice", ["2d6kl1 at least 3 + d2", "3d6kh1 - d2", "3d6kl1", "d6 + d2+1"])
-def test_a_simplified_miss_has_the_same_future_and_fits_json(dice):
-    task = disarm(dice, dc=6, reroll=True, spare=3, margin_to_spring=2)
+def test_a_simplified_miss_has_the_same_future_and_fits_json(dice, dc):
+    task = disarm(dice, dc=dc, reroll=True, spare=3, margin_to_spring=2)
     for state in all_states(task, lambda state: state):
         simple = task.simplified(state)
         assert task.simplified(simple) == simple
@@ -139,6 +140,11 @@ def test_a_simplified_miss_has_the_same_future_and_fits_json(dice):
 def test_every_help_at_once_makes_few_states():
     task = disarm("2d20kh1 reroll one 1, at least 10 + d4", 3, 25, reroll=True, spare=12)
     assert len(all_states(task, task.simplified)) < 250
+
+
+def test_sums_too_low_for_the_spare_die_are_one_state():
+    task = disarm("2d20kl1 + d4", 3, 28, reroll=True, spare=12)
+    assert len(all_states(task, task.simplified)) < 1000
 
 
 def played(task, *steps):

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from msgspec.structs import replace
-
 from latchwork.core.checks import Check, Grade, Miss, Result, only_result
 from latchwork.core.dice import Dice
 from latchwork.core.die import Die
@@ -42,7 +40,9 @@ class AmendableCheck(Check):
             raise BadInput(f"{label} needs `passing` tiers, and dice that do not explode.")
         # A number that is taken has no die to reroll.
         self._may_reroll, self._may_add = may_reroll and bool(dice.each), may_add
-        self._result = cache(self._new_result)  # Thousands of misses share a few results.
+        # Thousands of misses share a few results, sums and rivals.
+        self._result, self._least_sum = cache(self._new_result), cache(self._find_least_sum)
+        self._least_rival = cache(self._find_least_rival)
         if self._may_reroll or may_add:
             self.final_tiers = self.passing
         if dice.each:
@@ -81,30 +81,44 @@ class AmendableCheck(Check):
             if miss.stand is None or result.tier in self.passing:
                 return result
             stand = (*miss.stand, (label, face))
-            return result._replace(miss=replace(miss, tier=result.tier, natural=None, stand=stand))
+            left = Miss(result.tier, None, stand, miss.rival, miss.keeps_higher)
+            return Result(result.tier, result.amount, left)
 
         stand = (("already rolled", before),)
         return self._amendment(label, Dice(1, die), grade, stand, is_last=not miss.may_reroll)
 
-    def simplified(self, miss: Miss, *, rerolling: bool = False) -> Miss:
+    def simplified(self, miss: Miss, *, rerolling: bool = False, sides: int = 0) -> Miss:
         """A miss with the same future. Use it in `Task.simplified`, for far fewer states.
 
-        Once the player has chosen `rerolling`, what the die showed no longer matters.
+        Once the player has chosen `rerolling`, what the die showed no longer matters. Given the
+        `sides` of the die that may be added, sums that it cannot tell apart become one.
         """
-        if miss.stand is None:
-            return miss
-        rest, rival = sum(amount for _, amount in miss.stand), miss.rival
-        if rerolling:
-            miss = replace(miss, tier="", natural=0 if miss.may_add else None)
+        tier, natural, stand, rival = miss.tier, miss.natural, miss.stand, miss.rival
+        if natural is not None:
+            natural = 0 if rerolling else self._least_sum(natural, sides)
+        if stand is not None:
+            rest = sum(amount for _, amount in stand)
+            stand = (("other dice", rest),)
+            rival = rival and self._least_rival(rival, rest, sides if miss.may_add else None)
+        return Miss("" if rerolling else tier, natural, stand, rival, miss.keeps_higher)
 
-        def outcome(face: int) -> Result:
-            return self._result(self._first.adds(face) + rest, miss.may_add, None, None)
+    def _find_least_sum(self, natural: int, sides: int) -> int:
+        """The least sum that has the same results as `natural` when a die of `sides` is added."""
+        best = super().grade(natural + sides)
+        while sides and natural > self.dice.lowest and super().grade(natural) == best:
+            natural -= 1
+        return natural
 
-        if rival is not None:
-            alike = outcome(rival)
-            while rival > 1 and outcome(rival - 1) == alike:
-                rival -= 1
-        return replace(miss, stand=(("other dice", rest),), rival=rival)
+    def _find_least_rival(self, rival: int, rest: int, sides: int | None) -> int:
+        """The lowest face of the other die that leaves a reroll the same results as `rival`."""
+
+        def outcome(face: int) -> tuple[Result, int | None]:
+            natural = self._first.adds(face) + rest
+            result = self._result(natural, False, None, None)
+            is_final = sides is None or result.tier in self.passing
+            return result, None if is_final else self._least_sum(natural, sides)
+
+        return next(face for face in range(1, rival + 1) if outcome(face) == outcome(rival))
 
     def grade(self, natural: int) -> Result:
         return self._result(natural, self._may_add, None, None)

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple, Self
 
 from latchwork import game
 from latchwork.rules.dnd5e import d20_test
-from latchwork.rules.dnd5e.d20_test import BardicDie, D20Test, Hand, d20
+from latchwork.rules.dnd5e.d20_test import AfterThrow, BardicDie, D20Test, Hand, d20
 from latchwork.rules.dnd5e.settings import DndRules
 from latchwork.rules.dnd5e.skills import SKILLS, TOOLS
 
@@ -91,7 +91,9 @@ class DndCheck(game.Task[DndState], frozen=True, kw_only=True):
         hand = state.hand
         # A check that has been rolled is settled, even if a companion has finished since.
         if hand.miss:
-            return self._test.rescue(hand, hand.miss, partial(self._onward, state))
+            return self._test.rescue(
+                hand, hand.miss, self._onward_from(state.successes, state.tries)
+            )
         if state.successes >= self.count.needed:
             return self.ending
         if self._is_out_of_tries(state):
@@ -100,9 +102,14 @@ class DndCheck(game.Task[DndState], frozen=True, kw_only=True):
 
     def _tried(self, work: DndState, result: game.Result) -> game.Move:
         """The first throw takes the try's time. Any dice that are then spent take none."""
-        move = self._test.rolled(work.hand, partial(self._onward, work), result)
+        move = self._test.rolled(work.hand, self._onward_from(work.successes, work.tries), result)
         consequences = (*self.each_try, *move.consequences)
         return game.Move(move.to, self.rules.check_time, move.events, consequences)
+
+    @game.cached_method
+    def _onward_from(self, successes: int, tries: int) -> AfterThrow:
+        """It is one object for all the misses of a try, so that they can share their moves."""
+        return partial(self._onward, DndState(successes, Hand(), tries))
 
     def _onward(self, work: DndState, hand: Hand, tier: str | None) -> game.Move:
         if tier is None:

@@ -72,6 +72,7 @@ class D20Test:
         risk: str = "",
     ) -> None:
         self._dc, self._harm_margin, self._risk = dc, harm_margin, risk
+        self._spent_roll = game.Action("roll", "Roll", "It takes no time.", risk)
         self._new_check = partial(
             game.AmendableCheck,
             label,
@@ -86,6 +87,7 @@ class D20Test:
         self._plain = self._checks(False, False)
         # The same misses come round for every count of successes, so each is worked out once.
         self._amendments = cache(self._amendment)
+        self._moves = cache(lambda hand, onward: cache(partial(self.rolled, hand, onward)))
         self.simplified = cache(self._simplified)
 
     def does_harm(self, tier: str) -> bool:
@@ -103,9 +105,8 @@ class D20Test:
     def rescue(self, hand: Hand, miss: game.Miss, onward: AfterThrow) -> game.Roll | game.Choice:
         """The step after a miss: the roll of a die that has been spent, or else the choice."""
         if hand.rerolling or hand.adding:
-            about = game.Action("roll", "Roll", "It takes no time.", self._risk)
-            then = partial(self.rolled, hand, onward)
-            return game.Roll(self._amendments(miss, hand.adding), then, False, about)
+            then = self._moves(Hand(hand.inspiration, hand.bardic), onward)
+            return game.Roll(self._amendments(miss, hand.adding), then, False, self._spent_roll)
 
         def spending(action: game.Action, after: Hand) -> tuple[game.Action, game.Move]:
             return action, game.Move(onward(after, None).to, 0, (), (game.Spent(action.id),))
@@ -126,7 +127,8 @@ class D20Test:
 
     def _simplified(self, hand: Hand, miss: game.Miss) -> Hand:
         """A hand with the same future."""
-        return hand.but(miss=self._plain.simplified(miss, rerolling=hand.rerolling))
+        sides = hand.bardic or hand.adding
+        return hand.but(miss=self._plain.simplified(miss, rerolling=hand.rerolling, sides=sides))
 
     def _grade(self, _: int, total: int) -> game.Result:
         if total >= self._dc:
