@@ -69,6 +69,8 @@ PLAIN = {
     ),
     "DC 20 Arcana to trace the sign three times": "arcana 20 None 3",
     "DC 20 Arcana to bind it while within 10 feet of it": "arcana 20 None 1",
+    "DC 20 Religion to bless it; four success are required.": "religion 20 None 4",
+    "DC 20 Thievery to pull out its critical parts": "thievery 20 None 1",
     "DC 20 Religion to bless it; three successes are required.": "religion 20 None 3",
     "DC 20 Religion to calm it for an hour": "",
     "DC 20 Arcana or Nature to bind it. Three successes are needed, with Arcana and Nature.": (
@@ -145,6 +147,15 @@ DOUBTFUL = {
         "arcana 20 None 2",
         "only delaying",
     ),
+    "DC 20 Arcana to bind it. Three checks end it, and a priest has a +2 bonus.": (
+        "arcana 20 None 1",
+        "not understood",
+    ),
+    "DC 20 Arcana to bind it. The lid must be lifted first.": (
+        "arcana 20 None 1",
+        "not understood",
+    ),
+    "DC 20 Arcana only binds its claws": ("arcana 20 None 1", "a condition"),
     "DC 20 Religion to chant for 1 minute": ("", "only delaying"),
     "DC 15 Arcana and DC 20 Nature to bind it": (
         "arcana 15 None 1; then nature 20 None 1",

@@ -11,6 +11,9 @@ TABLE = (
 )
 JAWS = "\nMelee jaws +13, Damage 2d6+3 piercing plus 1d4 fire and 1d6 persistent bleed"
 CLEAR = {
+    TABLE.format("It stands.", "It slips. Whoever falls in takes 25 damage.", "It falls."): (
+        "will 20"
+    ),
     "All in the upper half of the hall take 2d6 fire damage.": "2d6",
     "It deals 2d6 fire damage and 5 cold damage (basic DC 20 Reflex).": (
         "2d6 plus 5 reflex 20 True"
@@ -56,6 +59,8 @@ CLEAR = {
 DOUBTFUL = {
     "It deals 4d6 fire damage to the opener and 2d6 fire damage to all others.": "more damage",
     "Whenever the victim takes at least 10 fire damage, it screams.": "has a condition",
+    "It is netted (DC 20 Reflex save), and the net is cut by 6 fire damage.": "read as its damage",
+    "It is netted. A friend can deal 6 fire damage to free it.": "read as its damage",
     "It deals 2d6 acid damage each round.": "is repeated",
     "The victim falls, taking falling damage.": "amount was not found",
     "It casts a spell (DC 20 basic Reflex save).": "no damage was found",
@@ -102,6 +107,11 @@ def test_a_complex_hazards_attack_belongs_to_its_routine(pathfinder, bring):
 def test_a_complex_hazard_that_names_its_weapon_as_it_goes_off_is_marked(pathfinder, bring):
     [mark] = bring(pathfinder, hazard(f"Its jaws snap at all.\nRoutine It bites.{JAWS}")).marks
     assert ("may attack" in mark.doubt, mark.fields) == (True, FIELDS)
+
+
+def test_an_effect_that_speaks_of_going_off_again_is_marked_at_the_reset(pathfinder, bring):
+    [mark] = bring(pathfinder, hazard("It hums, and can be triggered again.")).marks
+    assert mark.fields == ("reset", "persistent")
 
 
 def test_two_checks_with_no_or_between_them_may_both_be_needed(pathfinder, bring):
@@ -171,6 +181,9 @@ def test_a_starfinder_trap_has_its_save_or_its_attack(starfinder, bring, effect,
         ("If the idol isn't destroyed, it returns after 1 month.", (30 * 86400, False)),
         ("It stops 1 minute after all leave but resets immediately.", (None, True)),
         ("1 minute, as the dust settles.", (60, False)),
+        ("It resets after 2 hours and is destroyed forever if the ghost rests.", (7200, False)),
+        ("It resets automatically if triggered and doesn't reset if disabled.", (None, True)),
+        ("It resets the instant after it's triggered.", (None, True)),
         ("It resets 1 minute after a victim climbs out.", (None, False)),
         ("The hole still swallows people, but its cover must be put back by hand.", (None, True)),
     ],

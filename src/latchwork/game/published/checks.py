@@ -186,6 +186,5 @@ def _share_ranks(checks: list[PrintedCheck]) -> None:
             for check in others:
                 check.rank = last.rank
     for check in checks if is_given_once else ():
-        alike_ranks = (other.rank for other in checks if other.dc == check.dc)
-        if not check.rank and (checks[-1].rank or any(alike_ranks)):
+        if not check.rank and checks[-1].rank:
             check.doubts.append("A rank is given for one of these skills, and may be for all.")

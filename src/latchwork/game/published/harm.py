@@ -26,14 +26,19 @@ _LATER = pattern(
 _ONLY_SOME = pattern(
     r"^\W*(?:(?:additionally|in addition|however|but),? )?(?:if|when|while|once|until|against"
     r"|on an?|(?:[\w-]+ ){1,4}(?<! in )(?<! of )(?<! at )(?:that|who|struck|hit|damaged))\b"
+    r"|\b(?:any|an?|all|each|those) (?:[\w-]+ ){0,2}(?<! in )(?<! of )(?:that|who) (?!deal)"
     r"|\bcritical|\bon a (?:fail|succe|hit)|\bcan (?:\w+ )?attempt"
 )
 _CONDITION = pattern(
-    r"\b(?:if(?! (?:\w+ ){1,2}fails?\b)|unless|^when|at least|per|additional|extra|instead"
+    r"\b(?:(?<!as )if(?! (?:\w+ ){1,2}fails?\b)|unless|^when|at least|per|additional|extra|instead"
     r"|for (?:each|every)|up to \d+d\d+)\b|\bor \(?\d"
 )
+_IS_DEALT = pattern(
+    r"(?:^|[(:,] ?|\b(?:Damage|for) |\b(?:tak|deal|inflict|suffer|caus)\w* (?:\S+ ){0,4})$"
+)
+_IS_OPTIONAL = pattern(r"\b(?:can|may|might|would)\b(?! (?:see|hear))")
 _GOES_ON = re.compile(r";|, and |\band (?:must|is|are|becomes?)\b|\bDC |\bplus\b|\([^()]*critical")
-_UNNUMBERED = re.compile(r"\b(?:tak|deal|inflict)\w* (?!no )[^.]{0,40}damage")
+_UNNUMBERED = re.compile(r"\b(?:tak|deal|inflict)\w* (?!no )(?![^.]*persistent)[^.]{0,40}damage")
 _A_FALL = pattern(r"\b(?:plus|to|and|as well as) (?:\w+ )?(?<!\d )falling damage(?! \()")
 _A_ROLL = pattern(r"\bDC \d|\b(?:attempts?|makes?|rolls?|succeeds?|must)\b[\w ]{0,24}\bsav[ei]")
 
@@ -159,8 +164,12 @@ class HarmReader:
         # If it has only the one save and damage, it matters little what they depend on.
         is_whole = not harm.save and any(save.has_adjective for save in self.saves_in(clause))
         about = re.sub("^If ", "", before) if is_whole else before
+        # The same dice of another type, for some victims, are the same damage.
+        if len(joined) == 1 and re.search(rf"\bor \(?{re.escape(joined[0]['amount'])}\b", after):
+            pieces, after = joined, ""
         about += _GOES_ON.split(after)[0]
-        if not all(map(_is_named_as_damage, pieces)):
+        is_dealt = _IS_DEALT.search(clause[: found[0].start()]) and not _IS_OPTIONAL.search(before)
+        if not (is_dealt and all(map(_is_named_as_damage, pieces))):
             harm.doubts["This roll was read as its damage."] = clause
         elif is_apart or _CONDITION.search(about) or _LATER.search(about):
             harm.doubts["Its damage has a condition or is repeated."] = clause

@@ -11,6 +11,8 @@ from latchwork.game.published.figures import NUMBER, RANK, number_of, pattern
 from latchwork.game.published.markup import outside_brackets, sentences
 
 _AFTER_A_DC = re.compile(r"(?<=DC \d\d )[A-Z][a-z]{4,20}\b(?! [A-Z])")
+# Foundry repeats a check's DC before the name of its action.
+_DC_OF_AN_ACTION = re.compile(r"(\bDC (\d+) [^.;]{1,40} to )DC \2 ")
 _DC_WITH_RANK = pattern(rf"\((DC \d+)[,;] ({RANK})\)")
 _RANK_WITH_MORE = pattern(rf"\(({RANK})[,;] ")
 _BARE_RANK = rf"(?<![(\w])({RANK})(?= to |,| or (?!better|higher)|$)"
@@ -20,6 +22,7 @@ _TOTAL_IN_BRACKETS = pattern(
 )
 
 _ALTERNATIVE = pattern(r"(?:or|alternatively|alternately)\b,? ?")
+_LEADS_A_LIST = pattern(r"(.*\b(?:following|successes)\b.*): ")
 _JOINT_AT_END = pattern(r"(?:(?:^|,? )(?:or(?: else)?(?: with| by| via)?)|,)$")
 _SEQUENCE_AT_END = pattern(r"(?:^|,? )(?:followed by|(?:and )?then|(?P<loose>and|plus))(?: by)?$")
 _A_CONDITION = pattern(r"(?:if|once|when|while|after|before|first|with|without|to|for|on|in)\b")
@@ -41,12 +44,12 @@ _FOR_SOME_ONLY = pattern(
 _COUNT_IN_PURPOSE = pattern(
     rf",? (?P<times>twice|{NUMBER}(?= times))(?: times)?(?=$| (?:to|by)\b)"
     rf"| \((?:requires )?(?P<total>{NUMBER}) (?:success(?:es)?|(?:successful )?checks)(?: are)?"
-    r"(?: required| needed)?(?: to \w+ (?:it|the \w+))?\)$"
+    r"(?: required| needed)?(?: to \w+ (?:it|the \w+))?\)(?=$|,)"
 )
 
 
 @dataclass
-class Offer:
+class PrintedOffer:
     """Checks that are alternatives for one `purpose`, as in "Arcana or Nature to calm it".
 
     One that `is_step` leads to the next `stage`. One that `stands_apart` follows another with no
@@ -66,27 +69,36 @@ class Offer:
         return f"{self.printed} {self.purpose}".strip()
 
     @property
+    def words(self) -> str:
+        """The purpose, without the brackets that some books put round the whole of it."""
+        return re.sub(r"^\(([^()]*)\)$", r"\1", self.purpose)
+
+    @property
     def is_counted(self) -> bool:
         return any(check.successes for check in self.checks)
 
 
 @dataclass
-class Offers:
+class PrintedOffers:
     """A line's `offers`, its `other_means` that need no check, and its other clauses."""
 
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[PrintedOffer] = field(default_factory=list)
     other_means: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     stage: int = 1
 
 
-def find_offers(text: str, skills: Skills) -> Offers:
-    found, clauses = Offers(), list(sentences(_regular(text, skills)))
+def find_offers(text: str, skills: Skills) -> PrintedOffers:
+    found, clauses = PrintedOffers(), list(sentences(_regular(text, skills)))
     for place, clause in enumerate(clauses):
         alternative = _ALTERNATIVE.match(clause)
         clause = clause[alternative.end() :] if alternative else clause
         runs = list(find_runs(clause, skills))
-        if runs and (place == 0 or alternative or _lists_a_way(clause, runs[0])):
+        if runs and (lead := _LEADS_A_LIST.match(clause[: runs[0].start])):
+            found.remarks.append(lead[1])
+            clause = clause[lead.end() :]
+            runs = list(find_runs(clause, skills))
+        if runs and (place == 0 or alternative or _lists_a_way(clause, runs[0], clauses[place:])):
             first_new = len(found.offers)
             _read_clause(found, clause, runs)
             is_offered = runs[0].start or any(map(_ALTERNATIVE.match, clauses[place:]))
@@ -109,21 +121,25 @@ def _regular(text: str, skills: Skills) -> str:
     text = re.sub(rf"\b({names})(?=checks?\b|to\b)", r"\1 ", text, flags=re.I)
     text = re.sub(r"; ?(?=\()", " ", re.sub(r"\(once (per [\w ]{1,30})\)", r"\1", text))
     text = re.sub(r"\bsuccesses (?:at|on|with) (?=DC)", "", text)
+    text = re.sub(rf"(?<!DC \d\d )\b({names}) (\d\d) (?=\(|to )", r"DC \2 \1 ", text, flags=re.I)
+    text = _DC_OF_AN_ACTION.sub(r"\1", re.sub(r"\b([A-Z]\w+) \1\b", r"\1", text))
+    text = re.sub(rf"(?<=[a-z]): (?:{names.title()})(?= the )", "", text)
     text = _AFTER_A_DC.sub(lambda word: skills.spelt_right(word[0]), text)
     text = _RANK_WITH_MORE.sub(r"(\1) (", _DC_WITH_RANK.sub(r"\1 (\2)", text))
     after_a_check = rf"(\bDC \d{{1,3}}|\b(?:{names})),? {_BARE_RANK}"
     return _TOTAL_IN_BRACKETS.sub(r"; \1", re.sub(after_a_check, r"\1 (\2)", text, flags=re.I))
 
 
-def _lists_a_way(clause: str, first: Run) -> bool:
+def _lists_a_way(clause: str, first: Run, rest: list[str]) -> bool:
     """Whether a later clause lists another way, and does not just speak of a check."""
     after = re.sub(r"\([^()]*\)", "", clause[first.end :])
     lead = clause[: first.start].strip()
     opens = not lead or bool(_FOR_SOME_ONLY.fullmatch(lead))
-    return opens and after.strip().partition(" ")[0] in ("", "to", "on", "or")
+    is_in_a_list = not lead and any(map(_ALTERNATIVE.match, rest))
+    return is_in_a_list or (opens and after.strip().partition(" ")[0] in ("", "to", "on", "or"))
 
 
-def _read_clause(found: Offers, clause: str, runs: list[Run]) -> None:
+def _read_clause(found: PrintedOffers, clause: str, runs: list[Run]) -> None:
     before = clause[: runs[0].start].strip()
     lead, doubts = _JOINT_AT_END.sub("", before), []
     for_some = bool(_FOR_SOME_ONLY.fullmatch(lead))
@@ -141,11 +157,12 @@ def _read_clause(found: Offers, clause: str, runs: list[Run]) -> None:
         elif not (is_last or sequence or not words or _JOINT_AT_END.search(words)):
             doubts.append("The next check was read as an alternative to this one.")
         words = words[: sequence.start()] if sequence else _JOINT_AT_END.sub("", words)
-        purpose, *others = _split_off_other_means(words.strip(" ,"))
+        purpose, *others = _split_off_other_means(words.rstrip(" ,"))
         printed = clause[0 if for_some and run is runs[0] else run.start : run.end]
-        offer = Offer(run.checks, printed, purpose, found.stage, bool(sequence), for_some)
+        offer = PrintedOffer(run.checks, printed, purpose, found.stage, bool(sequence), for_some)
         offer.doubts, doubts = doubts, []
         _read_counts(offer, found.offers, is_last)
+        _read_late_rank(offer)
         _fill_in(offer, found.offers)
         found.offers.append(offer)
         found.other_means += others
@@ -156,15 +173,15 @@ def _split_off_other_means(words: str) -> list[str]:
     """What a check is for, and then any alternatives that are no checks, such as a spell."""
     spells = outside_brackets(_SPELL_OR_DAMAGE, words)
     if not (joints := spells or outside_brackets(_ANOTHER_MEANS, words)):
-        return [words]
+        return [words.lstrip(", ")]
     purpose, other = words[: joints[0].start()], words[joints[0].end() :]
     if not spells and "," in purpose:
-        return [words]
+        return [words.lstrip(", ")]
     # In "DC 20 Arcana or a spell (3rd rank) to erase it", the purpose is that of both.
-    return [purpose or "".join(other.partition(" to ")[1:]).strip(), other]
+    return [purpose.lstrip(", ") or "".join(other.partition(" to ")[1:]).strip(), other]
 
 
-def _read_counts(offer: Offer, earlier: list[Offer], is_last: bool) -> None:
+def _read_counts(offer: PrintedOffer, earlier: list[PrintedOffer], is_last: bool) -> None:
     """Take a count out of the purpose, and doubt one that may be for other offers too."""
     if not offer.is_counted and (count := _COUNT_IN_PURPOSE.search(offer.purpose)):
         ends_the_list = is_last and count.end() == len(offer.purpose)
@@ -178,7 +195,15 @@ def _read_counts(offer: Offer, earlier: list[Offer], is_last: bool) -> None:
         offer.doubts += ["The successes before it may be for this way too."] * (not is_closed)
 
 
-def _fill_in(offer: Offer, earlier: list[Offer]) -> None:
+def _read_late_rank(offer: PrintedOffer) -> None:
+    late = re.search(rf" \(({RANK})\)$", offer.purpose, re.I)
+    if late and not any(check.rank for check in offer.checks):
+        offer.purpose = offer.purpose[: late.start()]
+        for check in offer.checks:
+            check.rank = late[1].lower()
+
+
+def _fill_in(offer: PrintedOffer, earlier: list[PrintedOffer]) -> None:
     """Give a check the skill or DC of the one before, where the book has left it out."""
     if not (earlier and offer.purpose):
         return

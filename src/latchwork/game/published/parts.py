@@ -15,7 +15,8 @@ _WORD = rf"(?!(?:{_NOT_A_NOUN})\b)[a-z][a-z'’-]{{1,24}}"
 _PART = pattern(
     r"\b(?:(?P<each>each|every|per)(?: one)?|(?P<all>all|both)|(?:any )?one|a single|(?P<an>an?)"
     rf"|(?:at|in|on) (?P<places>{NUMBER}) (?:different|separate))"
-    rf"(?P<of> of)?(?: the| its| these)?(?: (?P<count>{NUMBER}))?(?P<words>(?: {_WORD}){{1,4}})"
+    rf"(?P<of> of)?(?: the| its| these| those)?(?: (?P<count>{NUMBER}))?"
+    rf"(?P<words>(?: {_WORD}){{1,4}})"
 )
 _AND_AGAIN = pattern(rf"\band (once|twice|{NUMBER} times) (?=on\b)")
 _NEVER_A_PART = pattern(r"creature|character|target|ritual|prayer|hazard|trap|haunt|way|spell")
@@ -27,11 +28,13 @@ _SOME_GROUND = pattern(
 _AND_SO = pattern(r",|\b(?:to|so|that|which|thereby|thus|causing|and(?! \w+ it\b))\b")
 _SAFE_GROUND = pattern(r"\b(?:from|while in) an?y? adjacent")
 _UNCOUNTED = "It seems to have several parts, but their number was not found."
+_ROUTINE = re.compile(r"\bRoutine\b")
+_FOR_ALL = pattern(r"\b(?:all|entire|whole|thereby|trap|hazard|haunt)\b")
 _ACTIONS = pattern(r"\bRoutine:? \((\d+) actions\b")
 _OTHER_ACTIONS = pattern(r"\b(?:first|second|last|final|remaining|other) actions?\b")
 
 
-class Parts(NamedTuple):
+class PrintedParts(NamedTuple):
     """How many parts there are, what one is called, and the words that say nothing of them."""
 
     rest: str
@@ -40,39 +43,46 @@ class Parts(NamedTuple):
     doubt: str | None = None
 
 
-def read_parts(words: str, times: int | None, block: str) -> Parts:
-    """The parts in a check's purpose, given its printed successes and the rest of the `block`."""
+def read_parts(words: str, times: int | None, block: str, line: str) -> PrintedParts:
+    """The parts in a purpose, given its successes, its Disable `line` and the stat `block`."""
     if _SOME_GROUND.search(words) and not _SAFE_GROUND.search(words):
-        return Parts("", doubt=_UNCOUNTED)
+        return PrintedParts("", doubt=_UNCOUNTED)
     words = without_asides(words)
     if times and (again := _AND_AGAIN.findall(words)):
         is_even = all(number_of(each.split()[0]) == times for each in again)
         doubt = None if is_even else "Its parts need different numbers of successes."
-        return Parts(re.sub(r"\bboth\b", "", _AND_AGAIN.sub("", words)), 1 + len(again), "", doubt)
+        return PrintedParts(
+            re.sub(r"\bboth\b", "", _AND_AGAIN.sub("", words)), 1 + len(again), "", doubt
+        )
     for part in _PART.finditer(words):
         nouns = [re.sub(r"['’]s?$", "", word).lower() for word in part["words"].split()]
-        is_several = any(_is_one_of_several(noun, block) for noun in nouns)
+        is_object = bool(_ROUTINE.search(block)) and len(words[: part.start()].split()) < 4
+        is_several = any(_is_one_of_several(noun, block, is_object) for noun in nouns)
         if not part["all"] and (is_several or not part["an"]):
-            return _read_part(part, nouns, times, block)
-    return Parts(words)
+            return _read_part(part, nouns, times, block, line)
+    return PrintedParts(words)
 
 
-def _read_part(part: re.Match[str], nouns: list[str], times: int | None, block: str) -> Parts:
+def _read_part(
+    part: re.Match[str], nouns: list[str], times: int | None, block: str, line: str
+) -> PrintedParts:
     before, after = part.string[: part.start()], part.string[part.end() :]
     stated = part["count"] or part["places"]
-    noun, counts = _counted(nouns, block)
+    noun, counts = _counted(nouns, f"{block} {line}")
     counts = {number_of(stated)} if stated else counts
     if not counts and part["each"] and times and times > 2:
         counts = {times}
     if len(counts) != 1 or 0 in counts:
-        return Parts("", doubt=_UNCOUNTED)
+        return PrintedParts("", doubt=_UNCOUNTED)
     [count] = counts
     is_object = len(before.split()) < 5 and not _AND_SO.search(after)
-    is_sure = part["each"] or part["places"] or is_object or _goes_one_by_one(noun, block)
+    acts_in_turn = part["of"] and _ROUTINE.search(block) and not _FOR_ALL.search(after)
+    is_sure = part["each"] or part["places"] or is_object or acts_in_turn
+    is_sure = is_sure or _goes_one_by_one(noun, block)
     # "Twice for each of the two" may be two successes or four, and one open door may be enough.
     is_sure = is_sure and not times == count == 2 and not {"door", "doors"} & {*nouns}
     doubt = None if is_sure else f"This was read as {count} parts, each to be beaten in turn."
-    return Parts(before + after, count, noun.rstrip("s"), doubt)
+    return PrintedParts(before + after, count, noun.rstrip("s"), doubt)
 
 
 def _any_number(noun: str) -> str:
@@ -84,8 +94,10 @@ def _plural(noun: str) -> str:
     return rf"{_any_number(noun)}(?<=s)"
 
 
-def _is_one_of_several(noun: str, block: str) -> bool:
-    is_plural = re.search(rf"\b{_plural(noun)}", block, re.I)
+def _is_one_of_several(noun: str, block: str, is_object: bool) -> bool:
+    """Whether "a rune" is one of the runes. A mere plural shows that only of a routine's object."""
+    is_plural = bool(is_object and re.search(rf"\b{_plural(noun)}", block, re.I))
+    is_plural = is_plural or bool(_counted([noun], block)[1])
     return not _NEVER_A_PART.fullmatch(noun) and bool(is_plural or _goes_one_by_one(noun, block))
 
 

@@ -8,7 +8,9 @@ from latchwork.game.published.doubts import doubt
 from latchwork.game.published.figures import pattern
 from latchwork.sheets.marks import Mark
 
-_THE_WHOLE = pattern(r"\b(?:trap|hazard|haunt|whole|entire\w*|panel|controls?|switch|mechanism)\b")
+_THE_WHOLE = pattern(
+    r"\b(?:trap|hazard|haunt|whole|entire\w*|panel|controls?|switch|mechanism|all)\b"
+)
 _ONE_THING = pattern(r"^(?:\w+ ){1,7}the \w")
 
 

@@ -5,79 +5,92 @@ from enum import Enum, auto
 
 from latchwork.game.published.figures import TIME, pattern
 
+_TO = r"(?:to )?(?:\w+ly )?"
 _DELAY = pattern(rf"\bfor (?:up to |the next )?{TIME}|\buntil the (?:end|start|beginning)\b")
 FOR_A_WHILE = pattern(r"\b(?:momentarily|briefly|for a (?:moment|time|while))\b")
-_ONLY_FOR_SOME = pattern(
+# With one of these, a delay may be the time that the work takes, or lead to the hazard's end.
+_MORE_THAN_A_DELAY = pattern(
+    r"permanent|\b(?:critical|success|times|twice|or to|damage)"
+    r"|\b(?:pray|chant|perform|sing|recite|meditate|work|spend|play)\w* (?:\w+ ){0,3}for\b"
+)
+_LEAVES_IT_WORKING = pattern(
     r"\b(?:does ?n[o'’]t|won['’]t|will not) (?:\w+ly )?(?:disable|disarm|deactivate)\b"
     r"|\bonly (?:you|(?:your|them|it)sel(?:f|ves))\b|\b(?:you|\w*sel(?:f|ves)) only\b"
-    r"|\bwithout (?:disabl|disarm)|\bout of (?:the|its|the \w+['’]s) way\b"
+    r"|\bwithout (?:disabl|disarm)|\bout of (?:the|its|the \w+['’]s) way\b|\b(?:and|to) escape\b"
+    r"(?! (?:the|from) )|\bhold \S+ breath\b|\bre(?:st|mainder) of (?:your|the|its|their) turn"
 )
 _MOVES_PAST = pattern(
-    r"(?:to )?(?:\w+ly )?(?:dodge|evade|escape|outrun|(?:step|jump|leap|hop|squeeze|shimmy|sneak"
-    r"|slip|move|crawl|creep|walk|tiptoe|duck) (?:over|around|across|past|by|through|under))\b"
+    rf"{_TO}(?:dodge|evade|escape|outrun|(?:step|jump|leap|hop|squeeze|shimmy|sneak|slip|move|run"
+    r"|crawl|creep|walk|tiptoe|duck|dive|dash|weave|balance) (?:\w+ly )?"
+    r"(?:over|around|across|past|by|through|under|between|clear|away|aside))\b"
 )
 _SAFETY = pattern(
     r"\b(?:avoid(?! (?:trigger|setting|activat|disturb))|alleviate|mitigate|minimi[sz]e|evacuat\w+"
     r"|shelter|safe (?:path|place|space|spot|route)|safety|(?:a|the) path|get past|unharmed"
-    r"|undetected|unseen|escape|(?:your|one)sel(?:f|ves)|themselves)\b"
+    r"|undetected|unseen|escape|(?:your|one)sel(?:f|ves))\b"
 )
 _FINDS = pattern(
-    r"(?:to )?(?:\w+ly )?(?:notice|note|spot|see|sense|find|locate|recognize|determine|know|learn"
-    r"|realize|read|predict|navigate|point out|avoid)\b(?! and)"
+    rf"{_TO}(?:notice|note|spot|see|sense|find|locate|recognize|determine|know|learn|realize|read"
+    r"|predict|navigate|point out|avoid)\b(?! and)"
+)
+_OPENS_A_WAY_OUT = pattern(
+    rf"{_TO}(?:open|unlock|pick|force|pry|lift)(?: open)? (?:(?!and )[\w'’-]+ ){{0,3}}"
+    r"(?:(?:trap)?doors?|hatch|gate|exit|portcullis|wall|lock)\b"
 )
 _HELPS = pattern(
-    r"(?:to )?(?:\w+ly )?(?:resist|withstand|endure|survive|protect|shield|hide|pass|cross|climb"
-    r"|swim|approach|reach|reduce|slow|delay|lessen|hamper|catch|retrieve|rescue|free|ward against"
-    r" being|breathe|guide|warn|reveal|expose|uncover|access|gain|grant|give|lower|force \w+ way"
-    r"|break (?:free|out)"
-    r"|(?:open|unlock|pick|force)(?: open)? (?:an?|the|one|it|(?:\w+ )?doors?))\b(?! and)"
+    rf"{_TO}(?:resist|withstand|endure|survive|protect|shield|hide|pass|cross|climb|swim|approach"
+    r"|reach|reduce|slow|delay|lessen|hamper|retrieve|rescue|ward against being|breathe|guide|warn"
+    r"|reveal|expose|uncover|access|force \w+ way|break (?:free|out))\b(?! and)"
+)
+_DOES_LESS = pattern(
+    r"\b(?:until (?!it |they )|as long as|for the (?:rest|duration)|next (?:turn|round|action)"
+    r"|from using|(?:from|\w+ing|\w+e) you(?:$|,))"
 )
 _ENDS_IT = pattern(
     r"\b(?:disabl|deactivat|disarm|dispers|dispel|disrupt|banish|exorci[sz]|destroy|neutraliz"
     r"|preven|bypass (?:switch|lever|button))\w*"
     r"|\b(?:shut|power|turn)\w* (?:\w+ ){0,2}(?:down|off)\b"
 )
-_DOES_LESS = pattern(
-    r"\b(?:until (?!it |they )|as long as|for the (?:rest|duration)|next (?:turn|round|action)"
-    r"|from using|you\b)"
-)
-# With one of these, a delay may be the time that the work takes, or lead to the hazard's end.
-_MORE_THAN_A_DELAY = pattern(
-    r"permanent|\b(?:critical|success|times|twice|or to|causing)"
-    r"|\b(?:pray|chant|perform|sing|recite|meditate|work|spend|play)"
-)
 
 
 class Does(Enum):
-    """What a success seems to do. A number of successes settles the two that only seem to."""
+    """What a success does, as far as its own words tell."""
 
     DISABLES = auto()
     SEEMS_TO_HELP = auto()
+    """It is a way, which is in doubt unless its successes are counted."""
+    MAY_ONLY_SHELTER = auto()
+    """It is a way, which is in doubt unless a total says that it counts."""
     SEEMS_TO_DELAY = auto()
-    MAY_ONLY_HELP = auto()
-    MAY_ONLY_DELAY = auto()
+    """It is a way if its successes are counted, and otherwise doubtful text."""
+    OPENS_A_WAY_OUT = auto()
     GETS_PAST = auto()
+    """It is a way if its successes are counted, and otherwise text."""
+    DELAYS = auto()
+    """It is text, which is in doubt if its successes are counted."""
+    MAY_DELAY = auto()
 
 
 def what_it_does(words: str, seldom_disables: bool) -> Does:
     """What a success does. With a skill that `seldom_disables`, the words must show it."""
     ends_it, finds, is_safety = _ENDS_IT.search(words), _FINDS.match(words), _SAFETY.search(words)
     moves = _MOVES_PAST.match(words)
-    goes_on = moves and re.search(r"\band\b", words.partition("(")[0])
-    if _ONLY_FOR_SOME.search(words) or _DELAY.search(words) or FOR_A_WHILE.search(words):
-        return Does.MAY_ONLY_DELAY if _MORE_THAN_A_DELAY.search(words) else Does.GETS_PAST
-    if goes_on:
-        return Does.DISABLES if ends_it else Does.MAY_ONLY_DELAY
-    if moves or (finds and (is_safety or "safe to" in words) and not ends_it):
+    if _LEAVES_IT_WORKING.search(words) or _DELAY.search(words) or FOR_A_WHILE.search(words):
+        return Does.MAY_DELAY if _MORE_THAN_A_DELAY.search(words) else Does.DELAYS
+    if moves and re.search(r"\band\b", words.partition("(")[0]):
+        return Does.DISABLES if ends_it else Does.SEEMS_TO_DELAY
+    is_safe_ground = finds and (is_safety or "safe to" in words) and not ends_it
+    if moves or is_safe_ground:
         return Does.GETS_PAST
     # A haunt that is banished "temporarily" may be as disabled as it ever gets.
     if "temporarily" in words:
         return Does.SEEMS_TO_DELAY
-    if _DOES_LESS.search(words):
-        return Does.SEEMS_TO_HELP
-    if ends_it:
+    if ends_it and not _DOES_LESS.search(words):
         return Does.DISABLES
+    if _OPENS_A_WAY_OUT.match(words):
+        return Does.OPENS_A_WAY_OUT
     if is_safety:
-        return Does.MAY_ONLY_HELP
-    only_helps = seldom_disables or (finds and " and " not in words) or _HELPS.match(words)
-    return Does.SEEMS_TO_HELP if only_helps else Does.DISABLES
+        return Does.MAY_ONLY_SHELTER
+    only_finds = finds and not re.search(r" and | to \w+ (?:the|it)\b", words[3:])
+    helps = only_finds or _HELPS.match(words) or _DOES_LESS.search(words)
+    return Does.SEEMS_TO_HELP if seldom_disables or helps else Does.DISABLES

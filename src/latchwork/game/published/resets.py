@@ -23,7 +23,7 @@ _RESETS = pattern(
 )
 _AT_ONCE = pattern(
     r"\b(?:automatic(?:ally)?|immediate(?:ly)?|instant(?:ly|aneous\w*)?|at once|continuous\w*"
-    r"|always|(?:each|every|next) round)\b"
+    r"|always|(?:each|every|next|following|of the) round)\b"
 )
 # An open pit has no need to reset.
 _GOES_ON = pattern(
@@ -46,18 +46,20 @@ _AN_EVENT = pattern(
 )
 # Even with a time or an "immediately", these are for the GM to watch for.
 _WAITS = pattern(
-    r"\b(?:leav\w+|left|exits?|out|gone|empty|closed|shut|no|nothing|without|remains?|still"
-    r"|(?:is|are|been) (?:re\w+ed|\w+ed back))\b"
+    r"\b(?:if(?! not)|leav\w+|left|exits?|out|gone|empty|closed|shut|no|nothing|without"
+    r"|remains?|still|(?:is|are|been) (?:re\w+ed|\w+ed back))\b"
 )
 _BY_SOMEONE = pattern(
     r"\b(?:manual\w*|by hand|labou?r|work|rebuil\w+|repair\w*|re(?:load|plac|fill|cast|stock)ed"
     r"|(?:must|can|to) be (?!triggered|activated)\w+|some(?:one|body)|(?:re)?winds it"
-    r"|reset\w+ the|requires?|by \w+ing)\b"
+    r"|reset\w+ the (?!instant|moment|next)|requires?|by \w+ing)\b"
 )
 _NOT_BY_THE_CLOCK = pattern(
     rf"{DICE}|\b(?:never|not|\w+n['’]t|cannot) (?:be )?(?:reset|re-?form|return)"
     r"|\b(?:dawn|dusk|sunset|sunrise|midnight|noon|night(?:fall)?|morning|evening|moon\w*)\b"
 )
+_SPEAKS_OF_A_RESET = pattern(rf"{_RESETS.pattern}|\b(?:again|ready|stops)\b")
+_AND_ALSO = pattern(r" but | and (?=(?:is|can be) (?:\w+ly )?d\w+ed\b|(?:does|will) ?n|won['’]t)")
 _NEGATION = pattern(r"\b(?:not|never|until)\b|n['’]t\b")
 _DOUBT = "Check when it is live again after it goes off."
 
@@ -82,7 +84,7 @@ def read_reset(text: str) -> Reset:
     if _GOES_ON.match(first):
         return Reset(at_once=True, text=text)
     plain = _HARMLESS.sub("", first).replace("daily", "each day")
-    words = next((each for each in plain.split(" but ") if _RESETS.search(each)), plain)
+    words = next((each for each in _AND_ALSO.split(plain) if _RESETS.search(each)), plain)
     # A later sentence that resets it with no condition may be the one that counts.
     is_alone = not any(map(_sets_a_time, others))
     if _is_for_the_gm(words):
@@ -91,6 +93,8 @@ def read_reset(text: str) -> Reset:
     is_known = (len(words.split()) <= 3 or _RESETS.search(words)) and not _NEGATION.search(words)
     is_sure = is_known and is_alone and (len(times) == 1 if times else at_once)
     is_short = not others and "(" not in first and len(first.split()) <= _WORDS_OF_A_PLAIN_RESET
+    if not (_TIME.search(first) or at_once or _SPEAKS_OF_A_RESET.search(words)):
+        return Reset(text=text, doubt=None if is_alone else _DOUBT)
     left, doubt = "" if is_sure and is_short else text, None if is_sure else _DOUBT
     return Reset(min(times, default=None), at_once and not times, left, doubt)
 

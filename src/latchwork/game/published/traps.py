@@ -20,6 +20,10 @@ _LONGEST_NOTE = 200
 _LONGEST_EFFECT = 2000
 _SEE_NOTES = "… (The rest is in the notes.)"
 _USUAL = (("parts", 1), ("stage", 1))
+_GOES_OFF_AGAIN = pattern(
+    r"[^.]{0,99}\b(?:(?:trigger|activat|fir|go)\w* (?:off )?again|(?:trap|hazard|haunt|it) resets"
+    r"|re-?arms|remains active)\b[^.]{0,99}"
+)
 _OPENS = pattern(r"\b(?:(?:un)?lock(?:s|ed)?|(?<!trap )doors?|lids?|chests?|trunks?)\b")
 
 
@@ -98,6 +102,8 @@ class TrapReading:
             self.set("reset", reset.after, "time to reset")
         if reset.doubt and not stays_live:
             self.doubt(reset.doubt, reset_line, "reset", "persistent")
+        elif not (stays_live or reset_line) and (again := _GOES_OFF_AGAIN.search(effect)):
+            self.doubt("It may stay live after it goes off.", again[0], "reset", "persistent")
         self.set_text("effect", effect)
         if left := shortened(reset_line if stays_live else reset.text, _LONGEST_EFFECT // 2):
             self.values["effect"] = f"{self.values['effect']}\nReset: {left}".strip()
@@ -117,6 +123,5 @@ class TrapReading:
 
 def _note(purpose: str) -> str:
     """What a way is for. Players who know its DC read it, so it stops short of any aside."""
-    whole = re.fullmatch(r"\(([^()]*)\)", purpose)
-    words = whole[1] if whole else purpose.removeprefix("(")
+    words = re.sub(r"^\([^()]*\) (?=to )|^\(", "", purpose)
     return shortened(re.split(r"[(;\[]|\bDCs?\b", words)[0].strip(" ),"), _LONGEST_NOTE)

@@ -198,7 +198,7 @@ def _read_table(effect: str, trap: published.TrapReading) -> published.PrintedHa
     rows = {degree: each for degree, row in table.items() if (each := _READER.read(row)).damage}
     if harm.damage and rows.keys() - {"Critical Failure"}:
         harm.doubts["The damage that depends on the save is left to you."] = table[min(rows)]
-    elif list(rows) == ["Failure"]:
+    elif list(rows) == ["Failure"] and _READER.read(table["Failure"].partition(". ")[0]).damage:
         harm.damage = rows["Failure"].damage
         harm.doubts |= {why: row for why, row in rows["Failure"].doubts.items() if "damage" in why}
     elif rows:
@@ -220,7 +220,8 @@ def _read_table(effect: str, trap: published.TrapReading) -> published.PrintedHa
 
 def _may_be_basic(lead: str, table: Mapping[str, str]) -> bool:
     worst = table.get("Critical Failure", lead)
-    is_worse = _DOUBLE.search(worst) or (table and _READER.read(worst).damage)
+    has_own_dice = table and "full" not in worst and _READER.read(worst).damage
+    is_worse = _DOUBLE.search(worst) or has_own_dice
     return "for half" in lead or bool("half" in table.get("Success", lead) and is_worse)
 
 

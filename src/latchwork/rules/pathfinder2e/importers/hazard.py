@@ -54,7 +54,9 @@ def read_hazard(hazard: PrintedHazard) -> game.Reading:
 def _set_stealth(trap: published.TrapReading, hazard: PrintedHazard) -> tuple[str, ...]:
     """Fill in how it is noticed, and give the controls that are noticed apart from it."""
     line, stealth = hazard.stealth, read_stealth(hazard.stealth, SKILLS)
-    trap.set("notice_dc", stealth.dc, "Stealth DC", line)
+    # A disaster has no Stealth line, since it is foreseen in other ways.
+    if line or not hazard.routine:
+        trap.set("notice_dc", stealth.dc, "Stealth DC", line)
     if stealth.is_unclear:
         trap.doubt("A part of this line was not understood.", line, "notice_dc", "notice_rank")
     if stealth.rank not in (None, ranks.UNTRAINED):

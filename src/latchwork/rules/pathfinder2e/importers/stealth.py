@@ -10,7 +10,7 @@ _NUMBER = r"(?:DC:? ?(?P<dc>\d{1,3})|(?P<modifier>[-+] ?\d{1,3}))\b"
 _CHECK = r"(?: (?:Perception|Stealth))?(?: check)?"
 _FIRST = published.pattern(_NUMBER + _CHECK)
 _REPEATED = published.pattern(
-    rf"(?: \((?:{_RANKS})\)(?= or DC))?[ ;,(]*(?:or |either )?"
+    rf"(?: \((?:{_RANKS})\)(?= or DC))?[ ;,(]*(?:or |either |but )?"
     r"(?:(?!DC)[a-z]+ (?=[-+])|Stealth |Perception )?"
     rf"(?P<number>{_NUMBER}){_CHECK}\)?"
 )
@@ -23,15 +23,11 @@ _CONTROL = published.pattern(
     r"\b(?:panel|switch|lever|button|mechanism|glyph|controls|keyhole|valve|dial|console)\b"
 )
 _IN_SOME_CASE = published.pattern(r"(?: \(\w+\))? (?:if|after|once|when|while)\b")
+# A further number is for another thing, or for some case, if the words go on to say which.
 _ONLY_TEXT = published.pattern(
-    # Another thing that is noticed apart from the trap, or is in plain sight.
-    r"\b(?:Stealth )?DC \d+[\w ]{0,17}(?: \(\w+\))?[\w ]{0,17} to "
-    r"(?:notice|spot|find|locate|detect|see) (?:the|an?) "
-    r"|(?:\bDC (?:of )?|\()0(?: Perception)?(?: check)? to \w+|\bnoticing [^;()\d]{1,60} 0\b"
-    # A DC that holds only in some case.
-    r"|(?:[(;] ?|\bor )(?:or )?(?:DC )?[-+]?\d+[^()\d]{0,40}"
-    r"\b(?:if|after|once|when|while|in \w+ light)\b[^()]*"
-    r"|\b(?:Perception|Stealth)\b|\b\d+[- ](?:feet|foot)|\b[A-Z]\d+"
+    r"[-+]?\d+[\w ]{0,17}(?: \(\w+\))?[\w ]{0,17} (?:to|if|after|once|when|while|in|for) [^();]*"
+    r"|\b(?:noticing|to notice) [^;()\d]{1,60} 0\b"
+    r"|\b\d+[- ](?:feet|foot)|\b[A-Z]\d+"
 )
 
 
@@ -66,8 +62,9 @@ def read_stealth(line: str, skills: published.Skills) -> Stealth:
     things = _ANOTHER_THING.findall(rest)
     controls = tuple(found[0].lower() for thing in things if (found := _CONTROL.search(thing)))
     others = tuple(thing for thing in things if not _CONTROL.search(thing))
+    has_a_skill = skills.named_in(re.sub("Perception|Stealth", "", rest))
     rest = re.sub(rf"\bDC {dc}\b", "", _ONLY_TEXT.sub("", rest))
-    is_unclear = bool(re.search(rf"\d|\b(?:{_RANKS})\b", rest, re.I)) or skills.named_in(rest)
+    is_unclear = bool(re.search(rf"\d|\b(?:{_RANKS})\b", rest, re.I)) or has_a_skill
     return Stealth(dc, rank and rank[1].lower(), controls, others, is_unclear)
 
 
