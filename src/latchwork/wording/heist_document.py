@@ -13,7 +13,7 @@ from latchwork.wording.document import (
     Title,
 )
 from latchwork.wording.heist_guidance import chance_text
-from latchwork.wording.heist_report import CURVE_CAPTION, IN_FLOATS, HeistReport, average_rows
+from latchwork.wording.heist_report import CURVE_CAPTION, IN_FLOATS, HeistReport, average_tables
 from latchwork.wording.heist_what_if import NO_BOOST, boost_rows
 from latchwork.wording.numbers import percent
 from latchwork.wording.price import matter_of_time
@@ -74,8 +74,6 @@ def _plan(report: HeistReport) -> Iterator[Block]:
             yield ShareBar(past, step.lost, f"{percent(past)} get past")
             for loss in step.main_losses:
                 yield Paragraph(f"× {percent(loss.chance):>6}  {loss.text}", indented=True)
-    tables = {"Spent": report.spent, "Mishaps": report.harms, "Damage taken": report.damage}
-    for heading, averages in tables.items():
-        if rows := average_rows(averages):
-            yield Heading(f"{heading} in an average heist")
-            yield TableBlock(("", ""), [*map(TableRow, rows)], left=2)
+    for heading, rows in average_tables(report.spent, report.harms, report.damage).items():
+        yield Heading(f"{heading} in an average heist")
+        yield TableBlock(("", ""), [*map(TableRow, rows)], left=2)

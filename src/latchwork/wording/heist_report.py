@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 IN_FLOATS = "These figures are right to within one part in a billion."
 CURVE_CAPTION = "Chance of getting through, by the time allowed"
+_AVERAGE_HEADINGS = "Spent or caused", "Mishaps", "Damage taken"
 _LEAST_AVERAGE_SHOWN = 0.005
 
 
@@ -197,10 +198,14 @@ def _averages(outlook: HeistOutlook) -> tuple[list[AverageReport], list[AverageR
     return spent, harms
 
 
-def average_rows(averages: list[AverageReport]) -> list[tuple[str, str]]:
-    """Each name, with those of its averages that are large enough to show."""
-    rows: dict[str, list[str]] = {}
-    for each in averages:
-        if each.average >= _LEAST_AVERAGE_SHOWN:
-            rows.setdefault(each.name, []).append(each.text)
-    return [(name, ", ".join(texts)) for name, texts in rows.items()]
+def average_tables(*kinds: list[AverageReport]) -> dict[str, list[tuple[str, str]]]:
+    """A report's `spent`, `harms` and `damage` by heading, with what is large enough to show."""
+    tables: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for heading, averages in zip(_AVERAGE_HEADINGS, kinds, strict=True):
+        for each in averages:
+            if each.average >= _LEAST_AVERAGE_SHOWN:
+                tables[heading][each.name].append(each.text)
+    return {
+        heading: [(name, ", ".join(texts)) for name, texts in rows.items()]
+        for heading, rows in tables.items()
+    }

@@ -77,14 +77,14 @@ def _deadline_sentence(tuning: Tuning) -> str:
     if tuning.too_large:
         return "This heist is too large to try other deadlines for."
     if deadline is None:
-        return f"No deadline gives {target}."
+        return f"More time alone cannot raise the chance to {target}."
     time, gives = format_duration(deadline.value), percent(deadline.chance)
     if tuning.elapsed:
         time += f" in all ({format_duration(deadline.value - tuning.elapsed)} from now)"
     if abs(deadline.chance - tuning.target) <= _NEAR_ENOUGH:
         advice = f"If the checks stay as they are, allow {time}, which gives {gives}."
     else:
-        advice = f"No deadline gives about {target}. The nearest is {time}, which gives {gives}."
+        advice = f"Time alone cannot bring it near {target}. The nearest is {gives}, with {time}."
     lift = " The scene's deadline comes before that, so you must also lift it or move it."
     return advice + lift if tuning.past_the_scene else advice
 
