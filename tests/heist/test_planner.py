@@ -1,14 +1,11 @@
 """What the planner promises, on positions made without a campaign."""
 
-import threading
 from itertools import pairwise
 from random import Random
 
-import loky
 import pytest
 
 import latchwork
-from latchwork.analysis.processes import Processes
 from latchwork.cli.side_by_side import side_by_side
 from latchwork.heists.answer import Heist
 from latchwork.heists.guide import Guide
@@ -247,7 +244,8 @@ def test_the_curve_the_boosts_and_the_tuning_agree_with_solving_those_heists():
     party = [{**who, "dex": who["dex"] + size} for who in tables["character"]]
     shifted = heist_of({**tables, "character": party}, **terms).success
     assert size and tuning.modifier.chance == pytest.approx(shifted)
-    assert "No deadline gives 99%." in whole_heist_report(heist, 0.99).tuning.sentences
+    sentences = whole_heist_report(heist, 0.99).tuning.sentences
+    assert "More time alone cannot raise the chance to 99%." in sentences
 
 
 def test_a_variation_walks_only_the_turns_that_it_changes(monkeypatch):
@@ -259,9 +257,10 @@ def test_a_variation_walks_only_the_turns_that_it_changes(monkeypatch):
         return edges_of(turn, *node)
 
     monkeypatch.setattr(WalkedTurn, "_edges_of", noted)
-    for trial in heist.boost_trials:
+    assert heist.time_curve and not walkers
+    for trial, boosts in heist.variations._boosting.items():
         walkers.clear()
-        boosts = trial.run(latchwork.Budget(), heist._here.plan.turns)
+        trial.run(latchwork.Budget(), heist._here.plan.turns)
         assert {boost.character for boost in boosts} - {None} == walkers
 
 
@@ -356,27 +355,44 @@ def test_extras_that_share_a_solve_are_right_in_the_middle_of_an_attempt():
         return position_of(tables, within="1 min", limits={"set_off": set_off}).but(worker=work)
 
     heist = Heist(position())
-    assert max(len(trial.readings) for trial in heist.boost_trials) > 1
+    assert any(
+        trial.variant.covers[1:] and trial.variant.tallied for trial in heist.variations.trials
+    )
     chances = {(boost.character, boost.tally): boost.chance for boost in heist.boosts}
     assert chances["A", "strain"] == pytest.approx(Heist(position(strain=2)).success)
     assert chances["A", "sup"] == pytest.approx(Heist(position(sup=2)).success)
     assert chances[None, "set_off"] == pytest.approx(Heist(position(set_off=1)).success)
 
 
-def test_other_processes_give_the_same_boosts(monkeypatch):
-    monkeypatch.setattr(loky, "cpu_count", lambda: 2)
+@pytest.mark.parametrize("never", [[], ["spend-stretch"], ["take-time", "spend-stretch"]])
+@pytest.mark.parametrize("price", [1, 2])
+def test_stocks_that_are_counted_like_limits_give_the_chances_of_a_whole_solve(never, price):
+    def heist(bonus=9, strain=3, sup=1):
+        party = [{"bonus": bonus, "strain": strain, "sup": sup}, {"bonus": 7, "strain": 2}]
+        tables = scene("thievery", party, [{"level": 6}, {"level": 5, "kind": "trap"}])
+        return Heist(position_of(tables, {"retry_price": price}, within="11 min", never=never))
+
+    chances = {boost.tally: boost.chance for boost in heist().boosts if boost.character == "A"}
+    more = {None: heist(bonus=10), "strain": heist(strain=4), "sup": heist(sup=2)}
+    assert chances == pytest.approx({name: each.success for name, each in more.items()}, abs=1e-9)
+
+
+def test_a_second_process_gives_the_same_answers():
     helped, alone = (heist_of(burglars(2, 2), within="40s") for _ in range(2))
-    submit, taken = Processes.submit, threading.Event()
-
-    def noted(processes, job):
-        if job == helped.boost_trials[-1].run:
-            taken.set()
-        return submit(processes, job)
-
-    monkeypatch.setattr(Processes, "submit", noted)
-    with side_by_side(helped):
-        assert taken.wait(60) and helped.elsewhere(helped.boost_trials[-1])
+    with side_by_side() as share:
+        share(helped.variations)
+        assert all(map(helped.variations.elsewhere, reversed(helped.variations.trials)))
         assert boost_rows(boost_reports(helped)) == boost_rows(boost_reports(alone))
+        assert dict(helped.time_curve) == pytest.approx(dict(alone.time_curve))
+
+
+def test_the_report_is_whole_if_the_second_process_fails(monkeypatch):
+    helped, alone = (heist_of(burglars(2, 2), within="40s") for _ in range(2))
+    monkeypatch.setenv("PYTHONHASHSEED", "no number, so Python will not start")
+    with side_by_side() as share:
+        share(helped.variations)
+        assert not any(map(helped.variations.elsewhere, reversed(helped.variations.trials)))
+        assert helped.boosts == alone.boosts
 
 
 def test_a_poor_choice_that_is_not_yet_acted_on_is_taken_back_by_starting_again():

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -54,6 +55,8 @@ def latchwork(ctx: click.Context) -> None:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     if arguments is None and "serve" not in sys.argv[1:2]:
         _collect_garbage_seldom()
+    # The threads of numpy's algebra library would only spin, on cores that other work needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     try:
         # On Windows, click would expand `~`, `*` and `$` even in a quoted name or note.

@@ -1,55 +1,77 @@
-"""Running some of a heist's extra solves in other processes, while this one gets on."""
+"""A second process, which runs some of a heist's trials while this one gets on with the report.
 
-import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import closing, contextmanager, suppress
+It is a bare interpreter, since starting and stopping a pool would take a tenth of a short report.
+Nothing depends on it: a trial that it has not begun, or fails to answer, is run here.
+"""
 
-import loky
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import import_module
+from subprocess import DEVNULL, PIPE, Popen
+from threading import Thread
+from typing import TYPE_CHECKING
 
-from latchwork.analysis.processes import Processes
-from latchwork.core.errors import Cancelled
-from latchwork.heists.answer import Heist
-from latchwork.heists.boosts import BoostTrial
-from latchwork.heists.results import Boost
-from latchwork.solver.budget import Budget
+from latchwork.solver.budget import Budget, collector_paused
 
-_MOST_HELPERS = 3
-"""Each holds a solve of its own in memory."""
+if TYPE_CHECKING:
+    from latchwork.heists.variations import HeistTrial, Readings, Variations
 
 
 @contextmanager
-def side_by_side(heist: Heist) -> Iterator[None]:
-    """Spare cores take the heist's trials from the last, as the heist takes them from the first."""
-    count = min(loky.cpu_count() - 1, _MOST_HELPERS, len(heist.boost_trials))
-    if count < 1:
-        yield
-        return
-    claims: dict[BoostTrial, Future[list[Boost]] | None] = {}
-    lock = threading.Lock()
+def side_by_side() -> Iterator[Callable[["Variations"], None]]:
+    """Start the process, and give a function that shares a heist's variations with it.
 
-    def help_out() -> None:
-        with suppress(BrokenExecutor, Cancelled, OSError, RuntimeError):
-            # A process claims nothing until it has started, so nobody waits for that.
-            processes.submit(_warm_up).result()
-            for trial in reversed(heist.boost_trials):
-                with lock:
-                    if trial in claims:
-                        continue
-                    claims[trial] = running = processes.submit(trial.run)
-                running.result()
-
-    def answer_to(trial: BoostTrial) -> list[Boost] | None:
-        with lock:
-            running = claims.setdefault(trial, None)
-        return running.result() if running and not running.exception() else None
-
-    with closing(Processes(count)) as processes:
-        heist.elsewhere = answer_to
-        for _ in range(count):
-            threading.Thread(target=help_out, daemon=True).start()
-        yield
+    It loads the planner while this process does so too. There is only one, since each would hold a
+    solve of its own in memory.
+    """
+    same_modules = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = sys.executable, "-P", "-m", __name__
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=same_modules) as other:
+        try:
+            yield partial(_share, other)
+        finally:
+            other.kill()
 
 
-def _warm_up(_budget: Budget) -> None:
-    """Do nothing. A process loads the planner when it loads this module."""
+def _share(other: Popen[bytes], variations: "Variations") -> None:
+    """The other process takes the trials from the last, as the report takes them from the first."""
+    assert other.stdin and other.stdout
+    trials, replies = variations.trials[::-1], other.stdout
+    answers: list[Future[Readings | None]] = [Future() for _ in trials]
+    with suppress(OSError), other.stdin:
+        pickle.dump(trials, other.stdin)
+
+    def listen() -> None:
+        for answer in answers:
+            try:
+                answer.set_result(pickle.load(replies))
+            except Exception:
+                replies.close()
+                answer.set_result(None)
+
+    def answer_to(trial: "HeistTrial") -> "Readings | None":
+        place = trials.index(trial) if trial in trials else -1
+        is_begun = place == 0 or (place > 0 and answers[place - 1].done())
+        return answers[place].result() if is_begun else None
+
+    Thread(target=listen, daemon=True).start()
+    variations.elsewhere = answer_to
+
+
+def _answer_trials() -> None:
+    # Whatever a plug-in prints must stay out of the replies.
+    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    with collector_paused():
+        import_module("latchwork.heists.variations")
+    for trial in pickle.load(sys.stdin.buffer):
+        pickle.dump(trial.run(Budget()), replies)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    _answer_trials()

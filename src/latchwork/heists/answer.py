@@ -8,12 +8,11 @@ from typing import Self
 from latchwork.core.chances import read_chance
 from latchwork.core.errors import BadInput, OverBudget
 from latchwork.core.text import listed
-from latchwork.heists.boosts import BoostTrial
 from latchwork.heists.outlook import find_outlook
 from latchwork.heists.place_in_plan import PlaceInPlan, solve, with_a_return_if_needed
 from latchwork.heists.position import HeistPosition
 from latchwork.heists.results import Boost, HeistOutlook, Tuning
-from latchwork.heists.variations import Curve, Elsewhere, Variations
+from latchwork.heists.variations import Curve, Variations
 from latchwork.solver.budget import DEFAULT_BUDGET, Budget
 
 HeistProgress = Callable[[str, float], None]
@@ -39,9 +38,7 @@ class Heist:
         self._progress = progress
         budget = budget._replace(on_progress=self._begin("Planning the heist"))
         self._here = here = with_a_return_if_needed(find, position, budget)
-        self._variations = Variations(here)
-        self.elsewhere: Elsewhere = lambda _trial: None
-        """Set by a caller who runs some of the `boost_trials` in other processes."""
+        self.variations = Variations(here)
         self.success: float = here.chance
         """The chance of getting through."""
         self.loss = here.loss
@@ -80,27 +77,20 @@ class Heist:
         It is empty if a device has a clock of its own, or if it is beyond the work budget.
         """
         try:
-            return self._variations.curve(self._begin("Trying other deadlines"))
+            return self.variations.curve(self._begin("Trying other deadlines"))
         except OverBudget:
             return ()
 
     @cached_property
     def boosts(self) -> tuple[Boost, ...]:
         """The chance with one more minute, point, or unit of a stock or limit, best first."""
-        boosts = self._variations.boosts(
-            self._begin("Trying one more of each thing"), self.elsewhere
-        )
+        boosts = self.variations.boosts(self._begin("Trying one more of each thing"))
         return tuple(sorted(boosts, key=lambda boost: -round(boost.chance, 9)))
-
-    @property
-    def boost_trials(self) -> list[BoostTrial]:
-        """The solves behind `boosts`, the largest last."""
-        return self._variations.trials
 
     def tune(self, target: str | float | Fraction) -> Tuning:
         """The deadline, and apart from that the modifier, that give about a `target` chance."""
         wanted = float(read_chance(target))
-        return self._variations.tune(wanted, self._begin("Looking for the chance that you want"))
+        return self.variations.tune(wanted, self._begin("Looking for the chance that you want"))
 
     def _begin(self, task: str) -> Callable[[float], None]:
         self._progress(task, 0)

@@ -4,7 +4,7 @@ An approach takes no time. It makes the checks to notice, and so only moves the 
 world to another: one in which the thing is known, has gone off, or can never be found.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -12,9 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from latchwork.heists.scene import PlannedScene, opens_at
-from latchwork.heists.worlds import Forms, Tally, WorldAxis, Worlds
+from latchwork.heists.worlds import Forms, Tally, WorldAxis, Worlds, counted
 from latchwork.sheets.devices import Device
-from latchwork.sheets.routes import heist_tallies
 from latchwork.solver.floats import Floats, Ints
 from latchwork.solver.floats.arrays import Flags
 
@@ -49,6 +48,10 @@ class Approach:
             for findings in product(*map(self._findings, hidden)) if hidden else ():
                 yield row, findings
 
+    def tallies_of(self, findings: tuple[Finding, ...]) -> dict[Tally, int]:
+        gone_off = (each.device.going_off for each in findings if each.goes_off)
+        return counted(self.scene.room, gone_off, None)
+
     def _findings(self, device: Device) -> list[Finding]:
         scene, chance = self.scene, self.scene.hidden[device.name].chance
         known = scene.known(device)
@@ -60,10 +63,6 @@ class Approach:
 def is_missed(device: Device) -> bool:
     """Whether the checks to notice a device have been made, and all have failed."""
     return not device.shown and getattr(device, "searched", False)
-
-
-def tallies_of(findings: tuple[Finding, ...]) -> dict[str, int]:
-    return heist_tallies(each.device.going_off for each in findings if each.goes_off)
 
 
 class Branch(NamedTuple):
@@ -84,9 +83,7 @@ class Branch(NamedTuple):
 class CompiledApproach:
     """An approach as arrays of worlds. It can be made in the worlds where it `is_open`."""
 
-    def __init__(
-        self, approach: Approach, forms: Forms, worlds: Worlds, room: Mapping[str, int]
-    ) -> None:
+    def __init__(self, approach: Approach, forms: Forms, worlds: Worlds) -> None:
         self.device = approach.device
         self.is_open = np.zeros(worlds.count, bool)
         self.branches: list[Branch] = []
@@ -97,11 +94,10 @@ class CompiledApproach:
             shift: dict[WorldAxis, int] = {}
             for old, _, _, new in findings:
                 shift[new.name] = forms[new.name][new] - forms[new.name][old]
-            counted = {name: n for name, n in tallies_of(findings).items() if name in room}
-            for name in (name for name in room if name in counted):
-                over = worlds.forms_of(Tally(name))[sources] + counted[name] > room[name]
-                broken[name], goes_on = over & goes_on, goes_on & ~over
-                shift[Tally(name)] = counted[name]
+            for tally, added in approach.tallies_of(findings).items():
+                over = worlds.forms_of(tally)[sources] + added > approach.scene.room[tally]
+                broken[tally.name], goes_on = over & goes_on, goes_on & ~over
+                shift[tally] = added
             chance = prod(each.chance for each in findings)
             targets = sources[goes_on] + worlds.index(shift)
             self.branches.append(Branch(findings, chance, sources, targets, broken, goes_on))

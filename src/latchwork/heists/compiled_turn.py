@@ -1,6 +1,6 @@
 """A turn compiled for the float solver, with a copy of its graph for each count of the tallies."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from latchwork.core.consequences import Consequence
+from latchwork.core.steps import tallies
 from latchwork.heists.turn_graph import Place, TurnExit, TurnMove
 from latchwork.heists.walked_turn import WalkedTurn
-from latchwork.heists.worlds import Forms, Tally, Worlds, lengthened
-from latchwork.sheets.routes import heist_tallies
-from latchwork.solver.floats import EXIT, Aim, Floats, Ints, LayerFlow, Network
+from latchwork.heists.worlds import Forms, Leeway, Worlds, counted, lengthened
+from latchwork.solver.floats import CHOICE, EXIT, Aim, Floats, Ints, LayerFlow, Network
 
 # Among equal chances a character plays to pass the device, then for the least cost, then for the
 # least time. One who cannot pass it works on until time runs out, and does not just walk away.
@@ -34,14 +34,11 @@ class Exits(NamedTuple):
 class CompiledTurn:
     """A walked turn as a `network` that the float solver can value.
 
-    `room` is how much more of each limited tally the heist can bear. A walked node has `copies`
-    nodes here, one for each count of those tallies. After them come an exit for each limit that can
-    be broken.
+    A walked node has `copies` nodes here, one for each count of the `limited` tallies that it can
+    add to. After them comes an exit for each of those, at which its limit is broken.
     """
 
-    def __init__(
-        self, walked: WalkedTurn, forms: Forms, worlds: Worlds, room: Mapping[str, int]
-    ) -> None:
+    def __init__(self, walked: WalkedTurn, forms: Forms, worlds: Worlds, room: Leeway) -> None:
         self.walked, self.pairing, self.size = walked, walked.pairing, len(walked.graph.kinds)
         self.moves = moves = tuple(walked.graph.moves)
         self.sources, targets, self.move_of = (
@@ -49,19 +46,19 @@ class CompiledTurn:
         )
         self.delays = self._by_edge([move.delay for move in moves]).astype(np.intp)
         self.seconds = self._by_edge([move.seconds for move in moves])
-        counted = [heist_tallies(move.consequences) for move in moves]
-        self.limited = [name for name in room if any(name in each for each in counted)]
-        shape = [room[name] + 1 for name in self.limited]
+        counts = [counted(room, move.consequences, self.pairing.character) for move in moves]
+        self.limited = [tally for tally in room if any(tally in each for each in counts)]
+        shape = [room[tally] + 1 for tally in self.limited]
         self.copies = copies = prod(shape)
 
         every_copy = np.arange(copies)
         reached = targets[:, None] * copies + every_copy
         broken = np.full(reached.shape, -1)
-        for place, name in enumerate(self.limited):
+        for place, tally in enumerate(self.limited):
             stride = prod(shape[place + 1 :])
-            added = np.array([each.get(name, 0) for each in counted])[self.move_of, None]
+            added = np.array([each.get(tally, 0) for each in counts])[self.move_of, None]
             reached += added * stride
-            broken[every_copy // stride % shape[place] + added > room[name]] = place
+            broken[every_copy // stride % shape[place] + added > room[tally]] = place
         self.targets: Ints = np.where(broken < 0, reached, self.size * copies + broken).ravel()
         self.network = Network(
             np.append(np.repeat(walked.graph.kinds, copies), [EXIT] * len(self.limited)),
@@ -71,7 +68,7 @@ class CompiledTurn:
             np.repeat(self.delays, copies),
         )
 
-        self.grid = worlds.grid([*walked.scope.names, *map(Tally, self.limited)])
+        self.grid = worlds.grid([*walked.scope.names, *self.limited])
         """The worlds, with a row for each form of what this turn can change."""
         nodes = map(walked.entries.get, product(*(forms[name] for name in walked.scope.names)))
         entries = self._copies_of([-1 if node is None else node for node in nodes])
@@ -120,10 +117,12 @@ class CompiledTurn:
         that are laid out like `grid`.
         """
         layers = max(len(passed), len(left), *(min(n + 1, most_layers) for n, _ in self._timed))
-        exits = np.zeros((layers, len(self.network.exits), passed_at.shape[1]))
-        ways_out = (passed, passed_at, self.passed), (left, left_at, self.left)
-        for values, at, (places, rows) in ways_out:
-            exits[:, places] = lengthened(values.take(at[rows], axis=1), layers)
+        nothing = np.zeros((layers, 1))
+        onward = np.hstack([nothing, lengthened(passed, layers), lengthened(left, layers)])
+        reads = np.zeros((len(self.network.exits), passed_at.shape[1]), np.intp)
+        reads[self.passed.places] = 1 + passed_at[self.passed.rows]
+        reads[self.left.places] = 1 + passed.shape[1] + left_at[self.left.rows]
+        exits = onward.take(reads, axis=1)
         for least, places in self._timed:
             exits[:least, places] = 0
         return exits
@@ -141,8 +140,18 @@ class CompiledTurn:
         prices = self._by_edge(costs) + self.seconds * _COST_OF_A_SECOND
         return -np.repeat(prices, self.copies)
 
+    def may_keep(self, stock: str) -> bool:
+        """Whether a stock is plain, and is spent only at choices that have a free option too."""
+        if not all(stock in job.task.plain_stocks for job in self.walked.scope.jobs):
+            return False
+        spends = self._by_edge([stock in tallies(move.consequences) for move in self.moves])
+        has_free_option = np.bincount(self.sources, 1 - spends, self.size) > 0
+        is_choice = np.equal(self.walked.graph.kinds[: self.size], CHOICE)
+        return bool((is_choice & has_free_option)[self.sources[spends > 0]].all())
+
     def place(self, node: int) -> Place | None:
-        return self.walked.graph.places.get(node // self.copies)
+        own = node // self.copies
+        return self.walked.graph.places[own] if own < self.size else None
 
     def kind(self, node: int) -> int:
         return self.walked.graph.kinds[node // self.copies]

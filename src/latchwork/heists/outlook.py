@@ -216,7 +216,7 @@ class _Visit:
             self._losses[Loss("time")] += flow.too_late + counts.add(layer, turn.taken(flow))
             self._losses[Loss("deceived")] += exits[turn.deceived.places].sum()
             for tally, broken in zip(turn.limited, exits[turn.broken], strict=True):
-                self._losses[Loss("limit", tally)] += broken.sum()
+                self._losses[Loss("limit", tally.name)] += broken.sum()
             counts.passes += float(exits[turn.beaten.places].sum())
             for whereabouts, places, reached in onward:
                 np.add.at(whereabouts[layer], reached, exits[places])

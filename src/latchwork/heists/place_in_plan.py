@@ -18,7 +18,7 @@ from latchwork.heists.stops import find_stops
 from latchwork.heists.surroundings import OutOfScope
 from latchwork.heists.turn_graph import EdgeLabel
 from latchwork.heists.walked_turn import WalkedTurn
-from latchwork.heists.worlds import Tally, WorldAxis, at_layer
+from latchwork.heists.worlds import WorldAxis, at_layer
 from latchwork.sheets.devices import Device
 from latchwork.solver.budget import Budget
 from latchwork.solver.floats import Strategy
@@ -47,7 +47,8 @@ class PlaceInPlan:
     def __init__(self, plan: HeistPlan, position: HeistPosition | None = None) -> None:
         self.plan = plan
         self.position = position = position or plan.position
-        self.scene = plan.scene if position is plan.position else PlannedScene(position)
+        is_start = position is plan.position
+        self.scene = plan.scene if is_start else PlannedScene(position, plan.scene.tallied)
         stops, not_before = find_stops(self.scene)
         self.ahead = plan.stops[len(plan.stops) - len(stops) :]
         if stops != tuple(solved.stop for solved in self.ahead):
@@ -84,28 +85,27 @@ class PlaceInPlan:
         returned = any(pairing.device in ahead for pairing in old.left - new.left)
         learnt = any(pairing.device in ahead for pairing, _ in old.secret_jobs ^ new.secret_jobs)
         terms = [
-            (each.rules, each.route, each.modifiers, [*map(each.device_deadlines.get, ahead)])
-            for each in (old, new)
+            (at.rules, at.route.replace(limits=()), *map(at.device_deadlines.get, ahead))
+            for at in (old, new)
         ]
-        if returned or learnt or new.now < old.now or terms[0] != terms[1]:
+        is_other = terms[0] != terms[1] or old.modifiers != new.modifiers
+        if returned or learnt or new.now < old.now or is_other:
             raise NotCovered
 
     def _forms(self) -> dict[WorldAxis, int]:
         old, new = self.plan.scene.records.by_name, self.scene.records.by_name
         planned = {name for each in self.plan.stops for name in each.stop.worked}
-        if old.keys() != new.keys():
+        had, has = self.plan.scene.room, self.scene.room
+        if old.keys() != new.keys() or had.keys() != has.keys():
             raise NotCovered
-        forms: dict[WorldAxis, int] = {}
+        forms: dict[WorldAxis, int] = {tally: had[tally] - has[tally] for tally in had}
+        if any(used < 0 for used in forms.values()):
+            raise NotCovered
         for name in new.keys() - (planned - self._devices_ahead):
             known = self.solved.forms.get(name, {old[name]: 0})
             if new[name] not in known:
                 raise NotCovered
             forms[name] = known[new[name]]
-        for name in self.plan.room:
-            added = self.position.tallies.get(name, 0) - self.plan.position.tallies.get(name, 0)
-            if added < 0:
-                raise NotCovered
-            forms[Tally(name)] = added
         return forms
 
     def _find_worker(self) -> None:
@@ -154,8 +154,6 @@ class PlaceInPlan:
 
     @cached_property
     def chance(self) -> float:
-        if self.is_over:
-            return float(self.loss is None)
         if self.turn and self.position is not self.plan.position:
             return _tidy(max(self.worth(node, layer)[0] for _, node, layer in self.onward))
         return self.chances_by_rounds[-1]
@@ -163,6 +161,8 @@ class PlaceInPlan:
     @cached_property
     def chances_by_rounds(self) -> list[float]:
         """The chance with no whole round left, with one, and so on until it stops changing."""
+        if self.is_over:
+            return [float(self.loss is None)]
         solved, top = self.solved, self.solved.stop.layer_at(self.position.now)
         if self.turn:
             nodes = np.array([onward.node for onward in self.onward])

@@ -1,7 +1,6 @@
 """A heist solved from one position, which also covers the positions that play leads to."""
 
-import gc
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from latchwork.heists.solved_stop import SolvedStop
 from latchwork.heists.stops import Stop, find_stops, turn_of_worker, walk_stops
 from latchwork.heists.walked_turn import WalkedTurn
 from latchwork.heists.workload import Workload
+from latchwork.heists.worlds import Tally
 from latchwork.solver.budget import Budget, Meter, collector_paused
 from latchwork.solver.floats import Floats
 
@@ -29,12 +29,13 @@ _WALKING = 0.4
 class Variant(NamedTuple):
     """What makes a plan a variation of another, of which only the chance is wanted.
 
-    It is for `only` some pairings, or else for all. It also covers some `poorer` positions, in
-    which characters have less.
+    It is for `only` some pairings, or else for all. It `covers` some positions, in which characters
+    may have less and limits may be lower. The `tallied` stocks are counted like limits.
     """
 
-    only: Collection[Pairing] | None = None
-    poorer: Sequence[HeistPosition] = ()
+    only: frozenset[Pairing] | None = None
+    covers: tuple[HeistPosition, ...] = ()
+    tallied: frozenset[Tally] = frozenset()
 
 
 class _Polling:
@@ -44,7 +45,7 @@ class _Polling:
         self.budget = budget
 
     def __call__(self) -> None:
-        Meter(self.budget).poll()
+        self.budget.poll()
 
 
 class HeistPlan:
@@ -71,17 +72,14 @@ class HeistPlan:
         self.position, self._meter = position, Meter(budget)
         self.polling = _Polling(budget)
         """Whoever uses a kept plan first gives this their own budget."""
-        self.scene = scene = PlannedScene(position)
+        tallied = {stock: position.held(*stock) for stock in variant.tallied} if variant else {}
+        self.scene = scene = PlannedScene(position, tallied)
         self._report = budget.on_progress or (lambda _: None)
-        stops, caps = find_stops(scene).stops, position.route.caps
-        self.room = {name: max(0, caps[name] - position.tallies.get(name, 0)) for name in caps}
+        stops = find_stops(scene).stops
         layers = [max(0, stop.layer_at(position.work_time)) + 1 for stop in stops]
         load = self._walk_and_fit(stops, layers, earlier, variant)
         self.turns = [turn for stop in load.stops for turn in stop.turns]
         self.crew = frozenset(turn.pairing for turn in self.turns)
-        if self.left_out:
-            # The graphs that were dropped hold cycles, and can be most of the memory in use.
-            gc.collect(0)
         self.stops = self._solve(load, layers, chance_only=variant is not None)
 
     def _walk_and_fit(
@@ -94,19 +92,17 @@ class HeistPlan:
         """The walked stops, with only the turns that fit the budget."""
         scene, devices = self.scene, [device for stop in stops for device in stop.worked]
         weakest = weakest_pairings(scene, stops)
-        only, poorer = variant or Variant()
-        only = set(scene.pairings(devices)) - set(weakest) if only is None else only
-        scenes, chance_only = [scene, *map(PlannedScene, poorer)], variant is not None
-        walked = walk_stops(
-            scenes, stops, only, earlier, self._spend, self._report_walked, chance_only
-        )
+        only, covers, _ = variant or Variant()
+        only = frozenset(scene.pairings(devices)).difference(weakest) if only is None else only
+        scenes = [scene, *(PlannedScene(each, scene.tallied) for each in covers)]
+        walked = walk_stops(scenes, stops, only, earlier, self._spend, self._report_walked)
         turns = [turn for stop in walked for turn in stop.turns]
         tried = {device for _, device in (*(turn.pairing for turn in turns), *self.position.left)}
         reasons = ((name, scene.why_nobody_can_try(name)) for name in devices if name not in tried)
         self.untried = {name: reason for name, reason in reasons if reason}
         self.spenders = {turn.pairing.character for turn in turns if turn.could_spend}
 
-        load = Workload(walked, self.room)
+        load = Workload(walked, scene.room)
         working = turn_of_worker(scene, walked[0].turns) if walked else None
         load.keep(choose_crew(load, layers, working, self._meter.budget.units, self.polling))
         self.left_out = [t.pairing for t in turns if t not in load.axes] + weakest
@@ -117,12 +113,9 @@ class HeistPlan:
         costs, done = [cost + 1 for cost in load.costs(crew, layers)], 0.0
         stops: list[SolvedStop] = []
         for at, worlds in reversed(list(enumerate(load.worlds(crew)))):
-            walked = load.stops[at]
-            turns = [CompiledTurn(turn, walked.forms, worlds, self.room) for turn in crew[at]]
-            approaches = [
-                CompiledApproach(each, walked.forms, worlds, self.room)
-                for each in walked.approaches
-            ]
+            walked, forms = load.stops[at], load.stops[at].forms
+            turns = [CompiledTurn(turn, forms, worlds, load.room) for turn in crew[at]]
+            approaches = [CompiledApproach(each, forms, worlds) for each in walked.approaches]
             passed = np.ones((1, worlds.count))
             if stops:
                 passed = _arriving(stops[0], walked.stop)[:, worlds.become(stops[0].worlds)]

@@ -101,6 +101,9 @@ class HeistPosition(Struct, frozen=True, kw_only=True):
     def but(self, **changes: Any) -> Self:
         return structs.replace(self, **changes)
 
+    def held(self, stock: str, character: str | None) -> int:
+        return next(int(getattr(each, stock)) for each in self.records if each.name == character)
+
     def may_spend(self, character: str) -> bool:
         return self.sole_spender in (None, character)
 

@@ -9,6 +9,7 @@ from latchwork.core.options import Settings
 from latchwork.core.task import AnyTask
 from latchwork.heists.hidden import find_hidden
 from latchwork.heists.position import HeistPosition, Pairing, SavedWork
+from latchwork.heists.worlds import Leeway, Tally
 from latchwork.rules.registry import build_task, find_ruleset
 from latchwork.sheets.devices import SPENT, Device
 from latchwork.sheets.jobs import Job
@@ -50,15 +51,21 @@ class PlannedScene:
     """A position's records, without what no task reads, and the tasks that its jobs make.
 
     Here a device is `shown` unless it is `hidden`, which means that it has yet to be noticed.
+    A stock that is `tallied` stays at the amount given there, so that the rules are walked only
+    once for all amounts. What is spent of it counts against the `room`, like a limit.
     """
 
-    def __init__(self, position: HeistPosition) -> None:
-        self.position = position
+    def __init__(self, position: HeistPosition, tallied: Leeway | None = None) -> None:
+        self.position, self.tallied = position, tallied or {}
         self.ruleset = find_ruleset(position.ruleset)
         self._plain: dict[Record, Record] = {}
         self._bound: dict[tuple[object, ...], BoundJob] = {}
         self.whole = Records(position.rules, {each.name: each for each in position.records})
         """The records as they are."""
+        self.room = {
+            Tally(name): max(0, most - position.tallies.get(name, 0))
+            for name, most in position.route.caps.items()
+        } | {stock: position.held(*stock) for stock in self.tallied}
         self.hidden = find_hidden(position, self.whole)
         self.fitted = {
             each.name: each.fitted_to for each in self.whole.all(Device) if each.fitted_to
@@ -104,6 +111,7 @@ class PlannedScene:
         if record not in self._plain:
             declared = record.options()
             blank = {name: declared[name].default for name in _UNREAD if name in declared}
+            blank |= {name: n for (name, who), n in self.tallied.items() if who == record.name}
             plain = record.replace(id="", **blank)
             self._plain[record] = self._untargeted(plain) if isinstance(plain, Device) else plain
         return self._plain[record]

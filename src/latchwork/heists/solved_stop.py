@@ -93,10 +93,8 @@ class SolvedStop:
                 turn = opening.turn
                 own = _until_settled(self._values(opening, turn.entries), len(best))
                 best = lengthened(best, max(len(best), len(own)))
-                own, cells = lengthened(own, len(best)), opening.entry_cells.ravel()
-                # One layer at a time stays in the processor's cache, and is several times as quick.
-                for best_in_layer, own_in_layer in zip(best, own, strict=True):
-                    best_in_layer[cells] = np.maximum(best_in_layer[cells], own_in_layer.ravel())
+                cells = np.add.outer(np.arange(0, best.size, best.shape[1]), opening.entry_cells)
+                np.maximum.at(best.reshape(-1), cells.ravel(), lengthened(own, len(best)).ravel())
                 found += [] if chance_only else [(opening, own)]
                 yield
             self.by_cell[count] = best = self._without_work(best)

@@ -148,7 +148,6 @@ def walk_stops(
     earlier: Iterable[WalkedTurn],
     spend: Callable[[int], None],
     report: Callable[[float], None],
-    chance_only: bool,
 ) -> list[WalkedStop]:
     """Each stop, with a turn for each pairing in `only` that has something to try.
 
@@ -171,10 +170,6 @@ def walk_stops(
             before, later = walked[-1] if walked else None, stops[len(walked) + 1 :]
             walked.append(_walk_stop(scenes, stop, turns, before, later, spend))
             report(len(walked) / len(stops))
-            # At the first stop, the places are needed to find whoever is at work.
-            for turn in turns if chance_only and before else ():
-                if turn.terms not in known:
-                    turn.forget_places()
         except OutOfScope as found:
             watched.append(found.name)
             walked.clear()
@@ -224,6 +219,8 @@ def _walk_stop(
                     is_behind = way_out.how == "passed" and record.name == turn.pairing.device
                     if not is_behind or record.name in read_later:
                         add(record)
+    for turn in turns:
+        turn.graph.compact()
     helpful = [turn for turn in turns if turn is working or turn.can_help]
     return WalkedStop(stop, helpful, forms, approaches)
 

@@ -2,6 +2,7 @@
 
 from array import array
 from collections import deque
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -20,7 +21,7 @@ EdgeLabel = Action | Job | None
 """What an option is: an action, a job to start, or `None` for making the roll that is due."""
 
 
-class Destination(NamedTuple):
+class Destination(Struct, frozen=True, gc=False):
     """A node, with the layers that it takes to get there and the consequences of any ending."""
 
     node: int
@@ -83,8 +84,8 @@ class Stance:
         assert task is not None
         self.task: AnyTask = task
         self.refused = locked_out or refusal is not None
-        self.destinations: dict[State, Destination] = {}
-        self.rolls: dict[State, int] = {}
+        self.destinations: dict[State | End, Destination] = {}
+        """Where some states and endings have been found to lead."""
         self.stopping: list[TurnEdge] = []
         """The edges of stopping work, where they are the same in every state."""
         self.onward: dict[tuple[int, Consequences, bool], tuple[Stance, int]] = {}
@@ -93,9 +94,10 @@ class Stance:
         return with_state(self.others, self.way, None if self.locked_out else own)
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
     """What a node stands for. Its step is made again when it is needed, since steps are large."""
 
+    kind: int
     stance: Stance
     state: State
 
@@ -116,13 +118,22 @@ class TurnGraph:
         self.edges = array("i")
         """The source, the target and the number of the move, for one edge after another."""
         self.exits: dict[TurnExit, int] = {}
-        self.places: dict[int, Place] = {}
+        self.places: list[Place | None] = []
         """Every node has one, except the exits and the choices of a job."""
-        self.unwalked: deque[tuple[int, Roll | Choice]] = deque()
+        self.unwalked: deque[tuple[int, Place, Roll | Choice]] = deque()
 
     @property
     def edge_count(self) -> int:
         return len(self.edges) // 3
+
+    @cached_property
+    def _nodes(self) -> dict[Place, int]:
+        return {place: node for node, place in enumerate(self.places) if place}
+
+    def compact(self) -> None:
+        """Free what serves only to find a node, which is most of a graph, until it is needed."""
+        for stance in {place.stance for place in vars(self).pop("_nodes", ())}:
+            stance.destinations.clear()
 
     def add_edges(self, source: int, edges: list[TurnEdge]) -> None:
         moves = self.moves
@@ -139,14 +150,15 @@ class TurnGraph:
             self.exits[way_out] = self._node(EXIT)
         return self.exits[way_out]
 
-    def _node(self, kind: int) -> int:
+    def _node(self, kind: int, place: Place | None = None) -> int:
         self.kinds.append(kind)
+        self.places.append(place)
         return len(self.kinds) - 1
 
-    def add_place(self, kind: int, stance: Stance, state: State, step: Roll | Choice) -> int:
-        node = self._node(kind)
-        self.places[node] = Place(stance, state)
-        self.unwalked.append((node, step))
+    def node_at(self, place: Place, step: Roll | Choice) -> int:
+        node = self._nodes.setdefault(place, len(self.kinds))
+        if node == len(self.kinds):
+            self.unwalked.append((self._node(place.kind, place), place, step))
         return node
 
 

@@ -64,7 +64,8 @@ class TurnCounts:
 
     def _choice_at(self, node: int) -> Choice | None:
         """A node's step, if it is a choice of the player's with more than one answer."""
-        step = self.turn.walked.graph.places[node].step
+        place = self.turn.walked.graph.places[node]
+        step = place.step if place else None
         return (
             step if isinstance(step, Choice) and step.by == "player" and step.offers[1:] else None
         )
@@ -89,13 +90,17 @@ class TurnCounts:
 
     def _handover(self, used: list[_UsedEdge]) -> Handover | None:
         places = self.turn.walked.graph.places
-        stops = {e.source: e.times for e in used if e.move.label is GIVE_UP and e.source in places}
+        stops = {
+            place: edge.times
+            for edge in used
+            if edge.move.label is GIVE_UP and (place := places[edge.source])
+        }
         if not stops:
             return None
-        stance, state = places[max(stops, key=stops.__getitem__)]
-        first = places[min(places)].stance.task
+        usual, first = max(stops, key=stops.__getitem__), next(filter(None, places)).stance.task
         untouched = first.progress(first.start())
-        changed = (gauge for gauge in stance.task.progress(state) if gauge not in untouched)
+        gauges = usual.stance.task.progress(usual.state)
+        changed = (gauge for gauge in gauges if gauge not in untouched)
         return Handover(sum(stops.values()), tuple(changed))
 
     def _by_layer(self, groups: list[list[int]]) -> tuple[list[int], Floats]:

@@ -1,14 +1,18 @@
 """What a heist's chance would be with more time, more stock or other difficulties."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from latchwork.core.durations import DAY, MINUTE, ROUND
 from latchwork.core.errors import OverBudget
-from latchwork.heists.boosts import BoostTrial, find_trials
+from latchwork.core.steps import tallies
+from latchwork.heists.boosts import boosted_positions
+from latchwork.heists.crew import TOO_LARGE
 from latchwork.heists.hidden import skills_that_notice
 from latchwork.heists.place_in_plan import PlaceInPlan
 from latchwork.heists.plan import HeistPlan, OnProgress, Variant
@@ -16,7 +20,8 @@ from latchwork.heists.position import HeistPosition
 from latchwork.heists.results import Boost, TunedValue, Tuning
 from latchwork.heists.stops import find_stops
 from latchwork.heists.walked_turn import WalkedTurn
-from latchwork.solver.budget import Budget
+from latchwork.heists.worlds import Tally
+from latchwork.solver.budget import Budget, collector_paused
 
 _LENIENCE = 8
 """A variation may take this many budgets, so that it can be planned for the same characters."""
@@ -28,8 +33,28 @@ _ROUNDS_TO_TRY = 100
 
 Curve = tuple[tuple[int, float], ...]
 """Pairs of a route's `within` and the chance with it, which holds until the next pair."""
-Elsewhere = Callable[[BoostTrial], list[Boost] | None]
-"""Gives the answer to a trial that has been run somewhere else, or else `None`."""
+Readings = list[list[float]]
+"""For each of some positions, its chance with no whole round left, with one, and so on."""
+
+
+class HeistTrial(NamedTuple):
+    """One solve of a `position`, which is read at each position that its `variant` covers.
+
+    It is made of plain values, so another process can run it. Past its `units` it gives nothing.
+    """
+
+    position: HeistPosition
+    variant: Variant
+    units: int
+
+    @collector_paused()
+    def run(self, budget: Budget, earlier: Iterable[WalkedTurn] = ()) -> Readings:
+        budget = budget._replace(units=self.units)
+        try:
+            plan = HeistPlan(self.position, budget, earlier, self.variant)
+        except OverBudget:
+            return []
+        return [PlaceInPlan(plan, each).chances_by_rounds for each in self.variant.covers]
 
 
 class Variations:
@@ -38,25 +63,48 @@ class Variations:
     def __init__(self, here: PlaceInPlan) -> None:
         self._here = here
         self._position = here.position.but(sole_spender=here.plan.position.sole_spender)
-        self._only = here.plan.crew if here.plan.left_out else None
-        self._tried: dict[BoostTrial, list[Boost]] = {}
-        self._longest: PlaceInPlan | None = None
-        self._with_rounds: dict[int, float] = {}
+        self._turns = [turn for each in here.ahead for turn in each.turns if not here.is_over]
+        self.elsewhere: Callable[[HeistTrial], Readings | None] = lambda _trial: None
+        """Set by a caller who runs some of the `trials` in other processes, to give the answers."""
+        self._tried: dict[HeistTrial, Readings] = {}
+        self._most_rounds = 0
 
-    @property
-    def _budget(self) -> Budget:
-        budget = self._here.plan.polling.budget
-        return budget._replace(units=budget.units * _LENIENCE, on_progress=None)
+    @cached_property
+    def _tallied(self) -> frozenset[Tally]:
+        """The plain stocks that are spent only by choice, which need no walk for each amount."""
+        spent = {
+            Tally(name, turn.pairing.character)
+            for turn in self._turns
+            for move in turn.moves
+            for name in tallies(move.consequences)
+        }
+        return frozenset(
+            stock
+            for stock in spent
+            if all(t.may_keep(stock.name) for t in self._turns if t.pairing[0] == stock.character)
+        )
 
-    @property
-    def _earlier(self) -> list[WalkedTurn]:
-        return [*self._here.plan.turns, *(self._longest.plan.turns if self._longest else ())]
+    def _trial(
+        self, position: HeistPosition, *covers: HeistPosition, tally: bool = True
+    ) -> HeistTrial:
+        plan, tallied = self._here.plan, self._tallied if tally else frozenset()
+        variant = Variant(plan.crew if plan.left_out else None, covers or (position,), tallied)
+        return HeistTrial(position, variant, plan.polling.budget.units * _LENIENCE)
 
-    def _solve(self, position: HeistPosition, report: OnProgress | None = None) -> PlaceInPlan:
-        budget = self._budget._replace(on_progress=report)
-        return PlaceInPlan(HeistPlan(position, budget, self._earlier, Variant(self._only)))
+    def _read(self, trial: HeistTrial, report: OnProgress | None = None) -> Readings:
+        if trial not in self._tried:
+            plan, found = self._here.plan, self.elsewhere(trial)
+            if found is None:
+                found = trial.run(plan.polling.budget._replace(on_progress=report), plan.turns)
+            self._tried[trial] = found
+        if not self._tried[trial]:
+            raise OverBudget(TOO_LARGE)
+        return self._tried[trial]
 
-    @property
+    def _chance_at(self, position: HeistPosition, report: OnProgress | None = None) -> float:
+        return self._read(self._trial(position), report)[0][-1]
+
+    @cached_property
     def _has_one_clock(self) -> bool:
         """Whether the heist's deadline is its only timer, with no device's deadline or delay."""
         position = self._position
@@ -80,18 +128,16 @@ class Variations:
         left = self._position.seconds_left
         return _ROUNDS_TO_TRY if left is None else max(left * 2, left + MINUTE) // ROUND
 
-    def _chance_with(self, rounds: int, report: OnProgress = lambda _: None) -> float:
-        """The chance with so many rounds left. With one clock, one solve serves for all fewer."""
-        if not self._has_one_clock:
-            if rounds not in self._with_rounds:
-                position = self._allowing(self._time_for(rounds))
-                self._with_rounds[rounds] = self._solve(position, report).chance
-            return self._with_rounds[rounds]
-        if self._longest is None or (self._longest.position.seconds_left or 0) // ROUND < rounds:
-            seconds = self._time_for(max(rounds, self._ample_rounds))
-            self._longest = self._solve(self._allowing(seconds), report)
-        chances = self._longest.chances_by_rounds
-        return chances[min(rounds, len(chances) - 1)]
+    def _trial_with(self, rounds: int) -> HeistTrial:
+        """The solve for so many rounds left. With one clock, one solve serves for all fewer."""
+        if self._has_one_clock:
+            rounds = self._most_rounds = max(rounds, self._most_rounds, self._ample_rounds)
+        # Another deadline changes no graph, so the plan's own are used and nothing is walked.
+        return self._trial(self._allowing(self._time_for(rounds)), tally=False)
+
+    def _chance_with(self, rounds: int, report: OnProgress | None = None) -> float:
+        (chances,) = self._read(self._trial_with(rounds), report)
+        return chances[min(rounds, len(chances) - 1) if self._has_one_clock else -1]
 
     def _rounds_for(self, chance: float, report: OnProgress) -> int:
         """The fewest rounds that give at least this chance."""
@@ -109,8 +155,7 @@ class Variations:
         if self._position.deadline is None:
             last = self._rounds_for(self._here.chance * _NEAR_THE_TOP, report)
         end = self._time_for(last), self._chance_with(last, report)
-        assert self._longest is not None
-        chances = enumerate(self._longest.chances_by_rounds[:last])
+        chances = enumerate(self._read(self._trial_with(last))[0][:last])
         points = ((self._time_for(rounds), chance) for rounds, chance in chances)
         return (*(point for point in points if point[0] >= 0), end)
 
@@ -129,7 +174,7 @@ class Variations:
         """The shortest time that gives the chance nearest to `target`, if any time reaches it."""
         top = self._here.chance
         if top < target and self._position.deadline is not None:
-            top = self._solve(self._allowing(None)).chance
+            top = self._chance_at(self._allowing(None))
         if top < target or not self._here.ahead:
             return None
         rounds = self._rounds_for(target, report)
@@ -146,7 +191,7 @@ class Variations:
 
         def reaches(size: int) -> bool:
             modifiers = dict.fromkeys(self._here.scene.party, sign * size)
-            chances[sign * size] = self._solve(self._position.but(modifiers=modifiers)).chance
+            chances[sign * size] = self._chance_at(self._position.but(modifiers=modifiers))
             report(len(chances) / (len(chances) + 2))
             return (chances[sign * size] - target) * sign >= 0
 
@@ -155,31 +200,31 @@ class Variations:
         return TunedValue(best, chances[best])
 
     @cached_property
-    def trials(self) -> list[BoostTrial]:
-        """The solves behind `boosts`, the largest last."""
+    def _boosting(self) -> dict[HeistTrial, list[Boost]]:
+        scene, turns = self._here.scene, [turn.walked for turn in self._turns]
         ahead = () if self._here.is_over else self._here.ahead
-        turns = [turn.walked for solved in ahead for turn in solved.turns]
-        scene, devices = self._here.scene, [name for each in ahead for name in each.stop.worked]
-        noticers = skills_that_notice(scene.whole, (scene.hidden.get(name) for name in devices))
-        return list(find_trials(self._position, turns, noticers, self._only, self._budget.units))
+        hidden = (scene.hidden.get(name) for each in ahead for name in each.stop.worked)
+        boosted = boosted_positions(self._position, turns, skills_that_notice(scene.whole, hidden))
+        return {self._trial(richest, *each.values()): list(each) for richest, each in boosted}
 
-    def boosts(self, report: OnProgress, elsewhere: Elsewhere) -> list[Boost]:
+    @property
+    def trials(self) -> list[HeistTrial]:
+        """The solves that a whole report is sure to need, in the order in which it reads them."""
+        has_curve = self._has_one_clock and self._position.deadline is not None
+        return [*([self._trial_with(0)] if has_curve else []), *self._boosting]
+
+    def boosts(self, report: OnProgress) -> list[Boost]:
         """The chance with one more of each thing. A cancelled call keeps what it has found."""
-        for count, trial in enumerate(self.trials, 1):
-            if trial not in self._tried:
-                found = elsewhere(trial)
-                if found is None:
-                    found = trial.run(self._budget, self._earlier)
-                self._tried[trial] = found
-            report(count / len(self.trials))
-        return [*self._a_minute_more(), *chain(*self._tried.values())]
-
-    def _a_minute_more(self) -> list[Boost]:
-        left = self._position.seconds_left
+        found, left = [], self._position.seconds_left
         if left is not None and not self._here.is_over:
             with suppress(OverBudget):
-                return [Boost("minute", self._chance_with((left + MINUTE) // ROUND))]
-        return []
+                found.append(Boost("minute", self._chance_with((left + MINUTE) // ROUND)))
+        for count, (trial, boosts) in enumerate(self._boosting.items(), 1):
+            with suppress(OverBudget):
+                readings = zip(boosts, self._read(trial), strict=True)
+                found += [replace(boost, chance=chances[-1]) for boost, chances in readings]
+            report(count / len(self._boosting))
+        return found
 
 
 def _least(is_enough: Callable[[int], bool], guess: int, most: int) -> int:

@@ -3,12 +3,15 @@
 Its graph is found by walking the game's own steps and applying the campaign's own consequences.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
+
+from msgspec.structs import replace
 
 from latchwork.core.adjustments import BeforeCheck
 from latchwork.core.consequences import Spent
 from latchwork.core.steps import GIVE_UP, Action, Choice, End, Move, Roll, State
+from latchwork.core.task import AnyTask
 from latchwork.heists.scene import PlannedScene
 from latchwork.heists.surroundings import JobStates, Scope, Surroundings, simplest
 from latchwork.heists.turn_clock import Timing, TurnClock
@@ -16,6 +19,7 @@ from latchwork.heists.turn_graph import (
     Consequences,
     Destination,
     EdgeLabel,
+    Place,
     Stance,
     TurnEdge,
     TurnExit,
@@ -28,7 +32,7 @@ from latchwork.heists.turn_graph import (
 from latchwork.sheets.records import Record
 from latchwork.solver.floats import CHOICE, GM_CHOICE, ROLL
 
-_METER_EVERY = 2000
+_METER_EVERY = 1000
 
 
 class WalkedTurn:
@@ -43,7 +47,9 @@ class WalkedTurn:
         self._clock, self._last = TurnClock(deadline, position.device_deadlines.get(device)), last
         self._never, self._may_spend = position.route.never, position.may_spend(who)
         records, modifier = scope.records_in(scope.scene), position.modifiers.get(who)
-        self.terms = records, modifier, self._may_spend, self._clock.terms, scope.passes, last
+        self._tallied = frozenset(each for each in scope.scene.tallied if each.character == who)
+        spending = self._may_spend, self._tallied
+        self.terms = records, modifier, spending, self._clock.terms, scope.passes, last
         """Where a position is varied in anything but these, the turn has the same graph."""
         self.graph = TurnGraph()
         self.entries: dict[tuple[Record, ...], int | None] = {}
@@ -89,38 +95,30 @@ class WalkedTurn:
 
     def walk(self, spend: Callable[[int], None]) -> None:
         """Give every node its edges. A walk that is cut short leaves no node half done."""
-        graph, paid = self.graph, self.graph.edge_count
+        graph = self.graph
         while graph.unwalked:
-            node, step = graph.unwalked[0]
-            graph.add_edges(node, list(self._edges_of(node, step)))
-            graph.unwalked.popleft()
-            if (unpaid := graph.edge_count - paid) > _METER_EVERY or not graph.unwalked:
-                spend(unpaid)
-                paid += unpaid
+            paid = graph.edge_count
+            for _ in range(min(len(graph.unwalked), _METER_EVERY)):
+                node, place, step = graph.unwalked[0]
+                graph.add_edges(node, self._edges_of(place, step))
+                graph.unwalked.popleft()
+            spend(graph.edge_count - paid)
 
-    def forget_places(self) -> None:
-        """Free what the nodes stand for, which is most of a graph. Only its chances can be read."""
-        for stance in {place.stance for place in self.graph.places.values()}:
-            stance.destinations, stance.rolls = {}, {}
-        self.graph.places = {}
-
-    def _edges_of(self, node: int, step: Roll | Choice) -> Iterator[TurnEdge]:
-        stance, state = self.graph.places[node]
+    def _edges_of(self, place: Place, step: Roll | Choice) -> list[TurnEdge]:
+        stance, state, follow = place.stance, place.state, self._follow
         stops = step.may_stop and not stance.just_begun
         if isinstance(step, Choice):
             offers = [offer for offer in step.offers if self._would_take(*offer)]
             forced = step.by == "gm" or not (offers or step.may_stop)
-            for action, move in step.offers if forced else offers:
-                yield self._follow(stance, state, move, 1.0, action)
-            stops |= not (step.offers if forced else offers)
-        elif self.graph.kinds[node] == CHOICE:
-            yield option_edge(None, Destination(self._roll(stance, state, step)))
+            taken = step.offers if forced else offers
+            edges = [follow(stance, state, move, 1.0, action) for action, move in taken]
+            stops |= not edges
+        elif place.kind == CHOICE:
+            edges = [option_edge(None, Destination(self._roll(stance, state, step)))]
         else:
-            total, stops = step.check.total_weight, False
-            for result, weight in step.check.weights.items():
-                yield self._follow(stance, state, step.then(result), weight / total, None)
-        if stops:
-            yield from stance.stopping or self._stopping(stance, state)
+            total, results = step.check.total_weight, step.check.weights.items()
+            return [follow(stance, state, step.then(r), ways / total, None) for r, ways in results]
+        return edges + (stance.stopping or self._stopping(stance, state)) if stops else edges
 
     def _stopping(self, stance: Stance, state: State) -> list[TurnEdge]:
         """The edges of turning to another way, and of leaving."""
@@ -133,7 +131,7 @@ class WalkedTurn:
         return edges
 
     def _would_take(self, action: Action, move: Move) -> bool:
-        spends = any(isinstance(each, Spent) for each in move.consequences)
+        spends = Spent in map(type, move.consequences)
         self.could_spend |= spends
         return action.id not in self._never and (self._may_spend or not spends)
 
@@ -146,16 +144,16 @@ class WalkedTurn:
         if isinstance(to, End):
             # A roll that ends the attempt has used up the GM's modifier to the next check.
             last = state.state if rolled and isinstance(state, BeforeCheck) else state
-            destination = self._finish(after, stance.task.restarted(last), to)
-        elif after.around is stance.around:
-            destination = self._arrive(after, to)
+            destination = after.destinations.get(to) or self._finish(after, stance.task, last, to)
+        elif after.around is stance.around and not (self._tallied and move.consequences):
+            destination = after.destinations.get(to) or self._arrive(after, to)
         elif isinstance(end := stance.task.step(to), End):
-            destination = self._finish(after, stance.task.restarted(to), end)
+            destination = self._finish(after, stance.task, to, end)
         else:
             destination = self._arrive(after, after.task.resumed(to))
-        target, wait, ending = destination
-        consequences = move.consequences + ending
-        return target, TurnMove(chance, delay + wait, move.seconds, consequences, label)
+        delay += destination.delay
+        consequences = move.consequences + destination.consequences
+        return destination.node, TurnMove(chance, delay, move.seconds, consequences, label)
 
     def _move_on(
         self, stance: Stance, seconds: int, consequences: Consequences, rolled: bool
@@ -170,38 +168,35 @@ class WalkedTurn:
         return after, delay
 
     def _arrive(self, stance: Stance, state: State) -> Destination:
-        if destination := stance.destinations.get(state):
-            return destination
-        simple = simplest(stance.task, state)
-        if simple not in stance.destinations:
-            stance.destinations[simple] = self._destination_of(stance, simple)
+        known, simple = stance.destinations, simplest(stance.task, state)
+        if not (destination := known.get(simple)):
+            destination = known[simple] = self._destination_of(stance, simple)
             if stance.just_begun:
                 # A table can stand here and ask for advice, and may then stop after all.
                 self._arrive(self._under_way(stance), simple)
-        return stance.destinations.setdefault(state, stance.destinations[simple])
+        if simple is not state:
+            known[state] = destination
+        return destination
 
     def _destination_of(self, stance: Stance, state: State) -> Destination:
         task, step = stance.task, stance.task.step(state)
         if task.believed(state) != state:
             return Destination(self.graph.exit(TurnExit("deceived")))
         if isinstance(step, End):
-            return self._finish(stance, task.restarted(state), step)
+            return self._finish(stance, task, state, step)
         if step.may_stop and stance.refused:
             return self._pause(stance.around, stance.progress(task.paused(state)), stance.timing)
         if isinstance(step, Roll) and (stance.just_begun or not step.may_stop):
             return Destination(self._roll(stance, state, step))
-        by_gm = isinstance(step, Choice) and step.by == "gm"
-        return Destination(
-            self.graph.add_place(GM_CHOICE if by_gm else CHOICE, stance, state, step)
-        )
+        kind = GM_CHOICE if isinstance(step, Choice) and step.by == "gm" else CHOICE
+        return Destination(self.graph.node_at(Place(kind, stance, state), step))
 
     def _roll(self, stance: Stance, state: State, step: Roll) -> int:
         stance = self._under_way(stance) if stance.just_begun else stance
-        if state not in stance.rolls:
-            stance.rolls[state] = self.graph.add_place(ROLL, stance, state, step)
-        return stance.rolls[state]
+        return self.graph.node_at(Place(ROLL, stance, state), step)
 
-    def _finish(self, stance: Stance, carried: State, end: End) -> Destination:
+    def _finish(self, stance: Stance, task: AnyTask, last: State, end: End) -> Destination:
+        """Where an ending leads, which the `task` has reached from its `last` state."""
         if end.believed:
             return Destination(self.graph.exit(TurnExit("deceived")))
         around, locked_out = stance.around.after(end.consequences, False, stance.way)
@@ -209,9 +204,13 @@ class WalkedTurn:
         is_a_stage = end.succeeded and around.opens_in is None and around.ways[stance.way].refusal
         is_done = end.succeeded and not is_a_stage
         self._succeeds_in_vain |= is_done and around.opens_in is None
-        progress = stance.progress(None if locked_out or is_done else carried)
-        node, delay, _ = self._pause(around, progress, stance.timing)
-        return Destination(node, delay, end.consequences)
+        may_go_on = around.opens_in is None and not (is_done or locked_out or stance.locked_out)
+        progress = stance.progress(task.restarted(last) if may_go_on else None)
+        pause = self._pause(around, progress, stance.timing)
+        destination = Destination(pause.node, pause.delay, end.consequences)
+        if not may_go_on:
+            stance.destinations[end] = destination
+        return destination
 
     def _pause(self, around: Surroundings, progress: JobStates, timing: Timing) -> Destination:
         """After an attempt, the device is passed, or the character starts again or leaves."""
@@ -251,6 +250,4 @@ class WalkedTurn:
 
     def _next_round(self, options: list[TurnOption], timing: Timing) -> list[TurnOption]:
         wait = self._clock.wait(timing)
-        return [
-            (label, Destination(node, wait + delay, end)) for label, (node, delay, end) in options
-        ]
+        return [(label, replace(to, delay=to.delay + wait)) for label, to in options]

@@ -1,13 +1,10 @@
 """How many worlds a plan has at each stop, and how much of the work budget it takes."""
 
-from collections.abc import Mapping
 from math import prod
 
-from latchwork.heists.approaches import tallies_of
 from latchwork.heists.stops import WalkedStop
 from latchwork.heists.walked_turn import WalkedTurn
-from latchwork.heists.worlds import Tally, WorldAxis, Worlds
-from latchwork.sheets.routes import heist_tallies
+from latchwork.heists.worlds import Leeway, WorldAxis, Worlds, counted
 
 # What one unit of the work budget buys: values worked out, or values kept.
 _VALUES_WORKED = 2000
@@ -22,20 +19,16 @@ Crew = list[list[WalkedTurn]]
 
 
 class Workload:
-    """The size of a walked heist, for any crew that might be planned for.
+    """The size of a walked heist, for any crew that might be planned for."""
 
-    `room` is how much more of each limited tally the heist can bear.
-    """
-
-    def __init__(self, stops: list[WalkedStop], room: Mapping[str, int]) -> None:
+    def __init__(self, stops: list[WalkedStop], room: Leeway) -> None:
         self.stops, self.room = stops, room
         self.axes = {turn: self._axes_of(turn) for stop in stops for turn in stop.turns}
         """The records and the limited tallies that each turn can change."""
 
     def _axes_of(self, turn: WalkedTurn) -> set[WorldAxis]:
-        counted = map(heist_tallies, {move.consequences for move in turn.graph.moves})
-        limited = (Tally(name) for tallies in counted for name in tallies if name in self.room)
-        return {*turn.scope.names, *limited}
+        kinds, who = {move.consequences for move in turn.graph.moves}, turn.pairing.character
+        return {*turn.scope.names, *(t for each in kinds for t in counted(self.room, each, who))}
 
     def keep(self, crew: Crew) -> None:
         """Drop every turn but these."""
@@ -50,13 +43,13 @@ class Workload:
             axes.update(stop.stop.worked, *(self.axes[turn] for turn in turns))
             for approach in stop.approaches:
                 for _, findings in approach.results(stop.forms):
-                    axes.update(Tally(name) for name in tallies_of(findings) if name in self.room)
+                    axes.update(approach.tallies_of(findings))
             worlds.append(self.worlds_at(stop, axes))
         return worlds[::-1]
 
     def worlds_at(self, stop: WalkedStop, axes: set[WorldAxis]) -> Worlds:
         sizes: dict[WorldAxis, int] = {name: len(forms) for name, forms in stop.forms.items()}
-        sizes |= {Tally(name): room + 1 for name, room in self.room.items()}
+        sizes |= {tally: room + 1 for tally, room in self.room.items()}
         return Worlds({axis: sizes.get(axis, 1) for axis in axes})
 
     def costs(self, crew: Crew, layers: list[int]) -> list[int]:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from latchwork.core.consequences import Consequence
 from latchwork.sheets.records import Record
+from latchwork.sheets.routes import heist_tallies
 from latchwork.solver.floats import Floats, Ints
 
 Forms = dict[str, dict[Record, int]]
@@ -18,13 +20,24 @@ Forms = dict[str, dict[Record, int]]
 
 
 class Tally(NamedTuple):
-    """A limited tally as an axis. It has a type of its own, since a record could share its name."""
+    """A tally that has a limit: one of the route's, or else the stock of one `character`."""
 
     name: str
+    character: str | None = None
+
+
+Leeway = Mapping[Tally, int]
+"""How much more of each limited tally the heist can bear."""
+
+
+def counted(room: Leeway, consequences: Iterable[Consequence], by: str | None) -> dict[Tally, int]:
+    """What some consequences add to the limited tallies, if they come `by` a character's work."""
+    added = heist_tallies(consequences)
+    return {t: added[t.name] for t in room if t.name in added and t.character in (None, by)}
 
 
 WorldAxis = str | Tally
-"""A record's name, or a tally that has a limit."""
+"""A record's name, or a tally."""
 
 
 class Worlds:

@@ -1,9 +1,9 @@
 """`latchwork heist`: the party's chance of getting through a route, and its plan."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
-from time import process_time
 from typing import TYPE_CHECKING
 
 import click
@@ -22,9 +22,6 @@ from latchwork.wording.heist_guidance import chance_text
 
 if TYPE_CHECKING:
     from latchwork.heists.answer import Heist
-
-_WORTH_HELP = 0.25
-"""Seconds. If the first solve takes longer, it pays to start processes for the others."""
 
 
 class _Waiting:
@@ -72,7 +69,6 @@ def command(
     It gives the chance, who does what, and where it fails. FILE is a campaign or a scene.
     Name the ROUTE if there are several and none is current.
     """
-    from latchwork.campaign.heist_files import heist
     from latchwork.charts.files import check_chart_path, save_chart
 
     wanted = None if target is None else read_chance(target)
@@ -81,16 +77,20 @@ def command(
     if plot is not None:
         check_chart_path(plot)
     check_report_paths(save)
-    waiting, began = _Waiting(), process_time()
-    with waiting():
-        answer = heist(file, route, within=within, rules=rules, progress=waiting.tell)
-    with ExitStack() as helpers:
-        if (save or not brief) and process_time() - began > _WORTH_HELP:
+    waiting, share = _Waiting(), None
+    with ExitStack() as helper:
+        if (save or not brief) and os.cpu_count() != 1:
             from latchwork.cli.side_by_side import side_by_side
 
             # Where no process can be started, this one does all the work.
-            with suppress(NotImplementedError, OSError):
-                helpers.enter_context(side_by_side(answer))
+            with suppress(OSError):
+                share = helper.enter_context(side_by_side())
+        from latchwork.campaign.heist_files import heist
+
+        with waiting():
+            answer = heist(file, route, within=within, rules=rules, progress=waiting.tell)
+        if share:
+            share(answer.variations)
         if plot is not None:
             from latchwork.charts.heist import route_chart
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from operator import is_
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,11 +13,11 @@ from latchwork.solver.floats.stages import EdgeArrays, Stage, make_stage
 
 _DRIFT = 1e-11
 """The most that stopping before the last layer of time may change a chance."""
+_ROUNDING = 4e-16
+_SMALL = 1e-3
+_SAMPLE_EVERY = 31
 _VALUES_IN_CACHE = 100_000
 _FEWEST_COLUMNS = 16
-_LONG_DELAY = 30
-_SAMPLE_EVERY = 31
-_WORTH_SAMPLING = 3000
 
 
 class Network:
@@ -123,41 +124,34 @@ class Network:
 
 
 class Timeline:
-    """One table of values, filled for layer after layer, and the past that it still needs."""
+    """One table of values, filled for layer after layer, and the past that it still needs.
+
+    Layers that are alike share one array. A layer that is given just the arrays that the last one
+    was given needs no solving, as happens for most of a long delay.
+    """
 
     def __init__(self, network: Network, exits: Floats, layers: int, late: float = 0.0) -> None:
-        self._network, self._exits, self._late = network, list(exits), late
+        self._network, self._late = network, late
         self.table: Floats = np.zeros((network.height, exits.shape[2]))
+        changes = np.flatnonzero((exits[1:] != exits[:-1]).any(axis=(1, 2))) + 1
+        self._new_exits = {layer: exits[layer] for layer in (0, *changes.tolist())}
+        self._steady_from = max(max(self._new_exits), network.longest_delay) + 1
         self._past: dict[int, Floats] = {}
         self._reach = min(network.longest_delay, layers)
-        self._allowance = _DRIFT / layers
-        self._calm_layers = 0
-        self._in_table: list[Floats | None] = []
-        self._last_given: list[Floats | None] = []
+        self._allowance = max(_DRIFT / layers, _ROUNDING)
+        self._last_change = 0
+        self._given: list[Floats | None] = []
 
     def open(self, layer: int) -> bool:
-        """Put all that a layer depends on into the table, and say whether it needs solving.
-
-        After a long delay, values change for some layers and then stand still until the next one.
-        The table is then left as it is, since it already holds the layer's values.
-        """
-        network, table = self._network, self.table
-        exits = self._exits[min(layer, len(self._exits) - 1)]
-        pasts = [self._past.get(layer - delay) for delay, _, _ in network.slots]
-        given = [exits, *pasts]
-        last_given, self._last_given = self._last_given, given
-        if (
-            layer
-            and self._reach >= _LONG_DELAY
-            and all(
-                new is last or _alike(new, held, self._allowance)
-                for new, last, held in zip(given, last_given, self._in_table, strict=True)
-            )
-        ):
+        """Put all that a layer depends on into the table, and say whether it needs solving."""
+        network, table, exits = self._network, self.table, self._new_exits.get(layer)
+        given = [self._past.get(layer - delay) for delay, _, _ in network.slots]
+        if exits is not None:
+            table[: len(exits)] = exits
+        elif all(map(is_, given, self._given)):
             return False
-        self._in_table = given
-        table[: len(exits)] = exits
-        for past, (_, rows, places) in zip(pasts, network.slots, strict=True):
+        self._given = given
+        for past, (_, rows, places) in zip(given, network.slots, strict=True):
             if past is None:
                 table[rows] = self._late
             else:
@@ -168,29 +162,28 @@ class Timeline:
     def close(self, layer: int, was_solved: bool) -> bool:
         """Keep what later layers need, and say whether they would all be like this one.
 
-        No change is ever greater than the greatest among the layers that it depends on. So once
-        those are all small enough, the layers that are left cannot add up to a change that matters.
+        No change is ever greater than the greatest among the layers that it depends on. So those
+        that are too small to be kept cannot add up to a change that matters.
         """
-        network, past = self._network, self._past
-        past[layer] = self.table.take(network.awaited, axis=0) if was_solved else past[layer - 1]
-        calm = layer >= len(self._exits) and layer > network.longest_delay
-        if calm and self._reach:
-            calm = _alike(past[layer], past[layer - 1], max(self._allowance, 4e-16), 1e-3)
-        self._calm_layers = self._calm_layers + 1 if calm else 0
-        past.pop(layer - self._reach, None)
-        return self._calm_layers >= max(self._reach, 1)
+        past = self._past
+        new = self.table.take(self._network.awaited, axis=0) if was_solved else None
+        if new is None or self._is_like_the_last(new, layer):
+            past[layer] = past[layer - 1]
+        else:
+            past[layer], self._last_change = new, layer
+        past.pop(layer - max(self._reach, 1), None)
+        return layer - self._reach >= max(self._last_change, self._steady_from - 1)
 
-
-def _alike(new: Floats | None, old: Floats | None, share: float, least: float = 0.0) -> bool:
-    """Whether no value has changed by more than a share of its size, or of `least`."""
-    if new is old or new is None or old is None:
-        return new is old
-    # Values that are still changing nearly always show it in a sample, which is much quicker.
-    for stride in (_SAMPLE_EVERY, 1) if new.size > _WORTH_SAMPLING else (1,):
-        change, size = np.abs(new[::stride] - old[::stride]), np.abs(new[::stride])
-        if (change > share * np.maximum(size, least)).any():
+    def _is_like_the_last(self, new: Floats, layer: int) -> bool:
+        if not layer or layer + 1 in self._new_exits:
             return False
-    return True
+        # A value that dwindles for ever must count as settled, but one that has yet to grow not.
+        least, old = _SMALL if layer >= self._steady_from else 0, self._past[layer - 1]
+        # Values that are still changing nearly always show it in a sample, which is much quicker.
+        return not any(
+            (abs(new[rows] - old[rows]) > self._allowance * np.maximum(abs(new[rows]), least)).any()
+            for rows in (np.s_[::_SAMPLE_EVERY], np.s_[:])
+        )
 
 
 def _solving_order(kinds: Ints, counts: Ints, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
