@@ -60,7 +60,8 @@ class CompiledTurn:
             reached += added * stride
             broken[every_copy // stride % shape[place] + added > room[tally]] = place
         self.targets: Ints = np.where(broken < 0, reached, self.size * copies + broken).ravel()
-        self.network = Network(
+        terms = self.size, *((tally, room[tally]) for tally in self.limited)
+        self.network = walked.networks[terms] = walked.networks.get(terms) or Network(
             np.append(np.repeat(walked.graph.kinds, copies), [EXIT] * len(self.limited)),
             self._copies_of(self.sources),
             self.targets,

@@ -5,6 +5,7 @@ Its graph is found by walking the game's own steps and applying the campaign's o
 
 from collections.abc import Callable
 from functools import cache
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -30,7 +31,7 @@ from latchwork.heists.turn_graph import (
     with_state,
 )
 from latchwork.sheets.records import Record
-from latchwork.solver.floats import CHOICE, GM_CHOICE, ROLL
+from latchwork.solver.floats import CHOICE, GM_CHOICE, ROLL, Network
 
 _METER_EVERY = 1000
 
@@ -52,6 +53,8 @@ class WalkedTurn:
         self.terms = records, modifier, spending, self._clock.terms, scope.passes, last
         """Where a position is varied in anything but these, the turn has the same graph."""
         self.graph = TurnGraph()
+        self.networks: WeakValueDictionary[object, Network] = WeakValueDictionary()
+        """What the plans that are still in use have compiled it into."""
         self.entries: dict[tuple[Record, ...], int | None] = {}
         """For each form of the records, the node at which the device is taken up, if it can be."""
         self.could_spend = self._succeeds_in_vain = False
