@@ -1,5 +1,6 @@
 """A graph of rolls and choices, compiled once and valued against many sets of exits."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from operator import is_
@@ -131,32 +132,27 @@ class Timeline:
     """
 
     def __init__(self, network: Network, exits: Floats, layers: int, late: float = 0.0) -> None:
-        self._network, self._late = network, late
+        self._network, self._allowance = network, max(_DRIFT / layers, _ROUNDING)
         self.table: Floats = np.zeros((network.height, exits.shape[2]))
         changes = np.flatnonzero((exits[1:] != exits[:-1]).any(axis=(1, 2))) + 1
         self._new_exits = {layer: exits[layer] for layer in (0, *changes.tolist())}
         self._steady_from = max(max(self._new_exits), network.longest_delay) + 1
-        self._past: dict[int, Floats] = {}
-        self._reach = min(network.longest_delay, layers)
-        self._allowance = max(_DRIFT / layers, _ROUNDING)
-        self._last_change = 0
-        self._given: list[Floats | None] = []
+        self._reach, self._last_change = min(network.longest_delay, layers), 0
+        self._awaited = self.table[:0]
+        self._given: list[Floats] = []
+        self._queues = [deque([np.array(late)] * min(n, layers)) for n, _, _ in network.slots]
+        """For each delay, the values that its edges will read in the layers to come."""
 
     def open(self, layer: int) -> bool:
         """Put all that a layer depends on into the table, and say whether it needs solving."""
-        network, table, exits = self._network, self.table, self._new_exits.get(layer)
-        given = [self._past.get(layer - delay) for delay, _, _ in network.slots]
+        exits, given = self._new_exits.get(layer), [queue[0] for queue in self._queues]
         if exits is not None:
-            table[: len(exits)] = exits
+            self.table[: len(exits)] = exits
         elif all(map(is_, given, self._given)):
             return False
         self._given = given
-        for past, (_, rows, places) in zip(given, network.slots, strict=True):
-            if past is None:
-                table[rows] = self._late
-            else:
-                # In its default mode, `take` would go by way of a buffer.
-                past.take(places, axis=0, out=table[rows], mode="clip")
+        for values, (_, rows, _) in zip(given, self._network.slots, strict=True):
+            self.table[rows] = values
         return True
 
     def close(self, layer: int, was_solved: bool) -> bool:
@@ -165,20 +161,22 @@ class Timeline:
         No change is ever greater than the greatest among the layers that it depends on. So those
         that are too small to be kept cannot add up to a change that matters.
         """
-        past = self._past
-        new = self.table.take(self._network.awaited, axis=0) if was_solved else None
-        if new is None or self._is_like_the_last(new, layer):
-            past[layer] = past[layer - 1]
-        else:
-            past[layer], self._last_change = new, layer
-        past.pop(layer - max(self._reach, 1), None)
+        new = self.table.take(self._network.awaited, axis=0) if was_solved else self._awaited
+        if has_changed := was_solved and not self._is_like_the_last(new, layer):
+            self._awaited, self._last_change = new, layer
+        for queue, (_, _, places) in zip(self._queues, self._network.slots, strict=True):
+            if has_changed:
+                queue.append(new if len(places) == len(new) else new.take(places, axis=0))
+            else:
+                queue.append(queue[-1])
+            queue.popleft()
         return layer - self._reach >= max(self._last_change, self._steady_from - 1)
 
     def _is_like_the_last(self, new: Floats, layer: int) -> bool:
         if not layer or layer + 1 in self._new_exits:
             return False
         # A value that dwindles for ever must count as settled, but one that has yet to grow not.
-        least, old = _SMALL if layer >= self._steady_from else 0, self._past[layer - 1]
+        least, old = _SMALL if layer >= self._steady_from else 0, self._awaited
         # Values that are still changing nearly always show it in a sample, which is much quicker.
         return not any(
             (abs(new[rows] - old[rows]) > self._allowance * np.maximum(abs(new[rows]), least)).any()
