@@ -41,11 +41,8 @@ class CompiledTurn:
     def __init__(self, walked: WalkedTurn, forms: Forms, worlds: Worlds, room: Leeway) -> None:
         self.walked, self.pairing, self.size = walked, walked.pairing, len(walked.graph.kinds)
         self.moves = moves = tuple(walked.graph.moves)
-        self.sources, targets, self.move_of = (
-            np.array(walked.graph.edges, np.intp).reshape(-1, 3).T.copy()
-        )
-        self.delays = self._by_edge([move.delay for move in moves]).astype(np.intp)
-        self.seconds = self._by_edge([move.seconds for move in moves])
+        self.sources, targets, self.move_of = np.array(walked.graph.edges).reshape(-1, 3).T.copy()
+        self.delays = self._by_edge([move.delay for move in moves]).astype(np.intc)
         counts = [counted(room, move.consequences, self.pairing.character) for move in moves]
         self.limited = [tally for tally in room if any(tally in each for each in counts)]
         shape = [room[tally] + 1 for tally in self.limited]
@@ -90,6 +87,10 @@ class CompiledTurn:
             if each.least_layer
         ]
 
+    @property
+    def seconds(self) -> Floats:
+        return self._by_edge([move.seconds for move in self.moves])
+
     def _by_edge(self, by_move: ArrayLike) -> Floats:
         return np.asarray(by_move, np.float64)[self.move_of]
 
@@ -118,12 +119,10 @@ class CompiledTurn:
         that are laid out like `grid`.
         """
         layers = max(len(passed), len(left), *(min(n + 1, most_layers) for n, _ in self._timed))
-        nothing = np.zeros((layers, 1))
-        onward = np.hstack([nothing, lengthened(passed, layers), lengthened(left, layers)])
-        reads = np.zeros((len(self.network.exits), passed_at.shape[1]), np.intp)
-        reads[self.passed.places] = 1 + passed_at[self.passed.rows]
-        reads[self.left.places] = 1 + passed.shape[1] + left_at[self.left.rows]
-        exits = onward.take(reads, axis=1)
+        exits = np.zeros((layers, len(self.network.exits), passed_at.shape[1]))
+        ways_out = (passed, passed_at, self.passed), (left, left_at, self.left)
+        for values, at, (places, rows) in ways_out:
+            exits[:, places] = lengthened(values.take(at[rows], axis=1), layers)
         for least, places in self._timed:
             exits[:least, places] = 0
         return exits
@@ -152,7 +151,7 @@ class CompiledTurn:
 
     def place(self, node: int) -> Place | None:
         own = node // self.copies
-        return self.walked.graph.places[own] if own < self.size else None
+        return self.walked.graph.place(own) if own < self.size else None
 
     def kind(self, node: int) -> int:
         return self.walked.graph.kinds[node // self.copies]

@@ -203,23 +203,25 @@ class _Visit:
 
     def _count(self, opening: Opening, flows: Iterator[LayerFlow]) -> None:
         turn, finished, cells, after = opening
-        counts = self.counts[turn]
+        counts, worlds = self.counts[turn], self.solved.worlds.count
         onward = (
-            (self.passed, turn.passed.places, cells[turn.passed.rows] % self.solved.worlds.count),
-            (self._between_turns[finished + 1], turn.left.places, after[turn.left.rows]),
+            (self.passed, turn.passed.places, cells[turn.passed.rows].ravel() % worlds),
+            (self._between_turns[finished + 1], turn.left.places, after[turn.left.rows].ravel()),
         )
+        ends = np.zeros((len(turn.network.exits), cells.shape[1]))
         for flow in flows:
             layer, exits = flow.layer, flow.exits
             if late := turn.too_late(layer):
                 self._losses[Loss("time")] += exits[late].sum()
                 exits[late] = 0
             self._losses[Loss("time")] += flow.too_late + counts.add(layer, turn.taken(flow))
-            self._losses[Loss("deceived")] += exits[turn.deceived.places].sum()
-            for tally, broken in zip(turn.limited, exits[turn.broken], strict=True):
-                self._losses[Loss("limit", tally.name)] += broken.sum()
-            counts.passes += float(exits[turn.beaten.places].sum())
+            ends += exits
             for whereabouts, places, reached in onward:
-                np.add.at(whereabouts[layer], reached, exits[places])
+                np.add.at(whereabouts[layer], reached, exits.take(places, axis=0).ravel())
+        self._losses[Loss("deceived")] += ends[turn.deceived.places].sum()
+        for tally, broken in zip(turn.limited, ends[turn.broken], strict=True):
+            self._losses[Loss("limit", tally.name)] += broken.sum()
+        counts.passes += float(ends[turn.beaten.places].sum())
 
     def outlook(self) -> StepOutlook:
         losses = [(loss, float(chance)) for loss, chance in self._losses.items() if chance > 1e-12]

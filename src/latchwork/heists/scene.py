@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from latchwork.core.adjustments import unfolded
 from latchwork.core.errors import BadInput, Forbidden
 from latchwork.core.options import Settings
+from latchwork.core.steps import State
 from latchwork.core.task import AnyTask
 from latchwork.heists.hidden import find_hidden
 from latchwork.heists.position import HeistPosition, Pairing, SavedWork
@@ -60,6 +61,8 @@ class PlannedScene:
         self.ruleset = find_ruleset(position.ruleset)
         self._plain: dict[Record, Record] = {}
         self._bound: dict[tuple[object, ...], BoundJob] = {}
+        self.states: dict[State, State] = {}
+        """One object for each state that is walked, which all the graphs share."""
         self.whole = Records(position.rules, {each.name: each for each in position.records})
         """The records as they are."""
         self.room = {

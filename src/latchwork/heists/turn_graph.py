@@ -112,23 +112,28 @@ class TurnGraph:
     """The nodes and edges of a turn. A node is `unwalked` until it has been given its edges."""
 
     def __init__(self) -> None:
-        self.kinds: list[int] = []
+        self.kinds = array("b")
         self.moves: dict[TurnMove, int] = {}
         """A number for each different move. A large heist has millions of edges, but few moves."""
         self.edges = array("i")
         """The source, the target and the number of the move, for one edge after another."""
         self.exits: dict[TurnExit, int] = {}
-        self.places: list[Place | None] = []
-        """Every node has one, except the exits and the choices of a job."""
+        self._stances: list[Stance | None] = []
+        self._states: list[State | None] = []
         self.unwalked: deque[tuple[int, Place, Roll | Choice]] = deque()
 
     @property
     def edge_count(self) -> int:
         return len(self.edges) // 3
 
+    def place(self, node: int) -> Place | None:
+        """What a node stands for, unless it is an exit or the choice of a job."""
+        stance, state = self._stances[node], self._states[node]
+        return None if stance is None or state is None else Place(self.kinds[node], stance, state)
+
     @cached_property
     def _nodes(self) -> dict[Place, int]:
-        return {place: node for node, place in enumerate(self.places) if place}
+        return {place: node for node in range(len(self.kinds)) if (place := self.place(node))}
 
     def compact(self) -> None:
         """Free what serves only to find a node, which is most of a graph, until it is needed."""
@@ -150,15 +155,16 @@ class TurnGraph:
             self.exits[way_out] = self._node(EXIT)
         return self.exits[way_out]
 
-    def _node(self, kind: int, place: Place | None = None) -> int:
+    def _node(self, kind: int, stance: Stance | None = None, state: State | None = None) -> int:
         self.kinds.append(kind)
-        self.places.append(place)
+        self._stances.append(stance)
+        self._states.append(state)
         return len(self.kinds) - 1
 
     def node_at(self, place: Place, step: Roll | Choice) -> int:
         node = self._nodes.setdefault(place, len(self.kinds))
         if node == len(self.kinds):
-            self.unwalked.append((self._node(place.kind, place), place, step))
+            self.unwalked.append((self._node(place.kind, place.stance, place.state), place, step))
         return node
 
 

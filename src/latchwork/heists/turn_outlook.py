@@ -64,11 +64,10 @@ class TurnCounts:
 
     def _choice_at(self, node: int) -> Choice | None:
         """A node's step, if it is a choice of the player's with more than one answer."""
-        place = self.turn.walked.graph.places[node]
-        step = place.step if place else None
-        return (
-            step if isinstance(step, Choice) and step.by == "player" and step.offers[1:] else None
-        )
+        place = self.turn.walked.graph.place(node)
+        if place and isinstance(step := place.step, Choice) and step.by == "player":
+            return step if step.offers[1:] else None
+        return None
 
     def outlook(self) -> TurnOutlook:
         used = self._used_edges()
@@ -89,15 +88,13 @@ class TurnCounts:
         )
 
     def _handover(self, used: list[_UsedEdge]) -> Handover | None:
-        places = self.turn.walked.graph.places
-        stops = {
-            place: edge.times
-            for edge in used
-            if edge.move.label is GIVE_UP and (place := places[edge.source])
-        }
+        graph = self.turn.walked.graph
+        leaving = (edge for edge in used if edge.move.label is GIVE_UP)
+        stops = {place: edge.times for edge in leaving if (place := graph.place(edge.source))}
         if not stops:
             return None
-        usual, first = max(stops, key=stops.__getitem__), next(filter(None, places)).stance.task
+        usual = max(stops, key=stops.__getitem__)
+        first = next(filter(None, map(graph.place, range(self.turn.size)))).stance.task
         untouched = first.progress(first.start())
         gauges = usual.stance.task.progress(usual.state)
         changed = (gauge for gauge in gauges if gauge not in untouched)

@@ -182,6 +182,7 @@ class WalkedTurn:
         return destination
 
     def _destination_of(self, stance: Stance, state: State) -> Destination:
+        state = self.scope.scene.states.setdefault(state, state)
         task, step = stance.task, stance.task.step(state)
         if task.believed(state) != state:
             return Destination(self.graph.exit(TurnExit("deceived")))

@@ -14,14 +14,14 @@ EXIT, ROLL, CHOICE, GM_CHOICE = range(4)
 
 def runs(starts: Ints, lengths: Ints) -> Ints:
     """The numbers in several ranges, one range after another."""
-    ends = np.cumsum(lengths)
-    numbers: Ints = np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+    numbers: Ints = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    numbers += np.arange(len(numbers))
     return numbers
 
 
 def nonzero_cells(values: Floats) -> tuple[Ints, Ints]:
     """The rows and columns of the values that are not zero, far sooner than `np.nonzero`."""
-    return np.divmod(np.flatnonzero(values != 0), values.shape[1])
+    return np.divmod((values.ravel() != 0).nonzero()[0], values.shape[1])
 
 
 def adjacency(size: int, sources: Ints, targets: Ints) -> csr_array:

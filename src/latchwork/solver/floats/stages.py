@@ -84,7 +84,7 @@ class Stage:
 
     def _outcomes(self, table: Floats, gains: Floats | None) -> Floats:
         outcomes = table.take(self._targets, axis=0)
-        if gains is not None and gains[self.span].any():
+        if gains is not None:
             outcomes += gains[self.span]
         return outcomes
 
@@ -118,9 +118,9 @@ class Rolls(Stage):
 
     def decide(self, table: Floats, decision: Decision) -> None:
         self.value(table)
-        if decision.gains is not None and decision.gains[self.span].any():
-            gains = decision.gains[self.span] * self._chances[:, None]
-            table[self.rows] += np.add.reduceat(gains, self._starts[:-1])
+        if decision.gains is not None:
+            gains = decision.gains[self.span, 0] * self._chances
+            table[self.rows] += np.add.reduceat(gains, self._starts[:-1])[:, None]
 
 
 class Choices(Stage):
@@ -159,13 +159,11 @@ class Choices(Stage):
             np.negative(outcomes, out=outcomes)
         if not (allowed := decision.allowed[self.span]).all():
             np.putmask(outcomes, ~allowed, -np.inf)
-        best, *others = by_rank = [outcomes[options] for options in self._ranks]
-        best = best.copy()
-        for values in others:
-            some = best[: len(values)]
-            np.maximum(some, values, out=some)
-        enough = best - TIE * (np.abs(best) + noise)
-        tied = np.concatenate([values >= enough[: len(values)] for values in by_rank])
+        best = outcomes[self._ranks[0]].copy()
+        for options in self._ranks[1:]:
+            some = best[: options.stop - options.start]
+            np.maximum(some, outcomes[options], out=some)
+        tied = outcomes >= (best - TIE * (np.abs(best) + noise)).take(self._owners, axis=0)
         return tied, -best if self.by_gm else best
 
     def first_of(self, options: Flags) -> Flags:

@@ -66,11 +66,14 @@ class Strategy:
         self._chances = network.edges.chances
         self._followed: list[np.ndarray] = []
         self._hopeful: list[np.ndarray] = []
+        self._bits: dict[bytes, bytes] = {}
         rows = network.rows[np.asarray(nodes, np.intp)]
         kept: list[list[Floats]] = []
         timelines = [Timeline(network, aim.exits, layers, aim.late) for aim in aims]
         tables = [timeline.table for timeline in timelines]
-        gains = [None if aim.gains is None else aim.gains[network.edge_order, None] for aim in aims]
+        # Gains that are laid out in full are added far sooner than those that numpy must stretch.
+        edges = network.edge_order[:, None].repeat(self._columns, axis=1)
+        gains = [None if aim.gains is None else aim.gains[edges] for aim in aims]
         for layer in range(layers):
             poll()
             moved = [timeline.open(layer) for timeline in timelines]
@@ -93,8 +96,13 @@ class Strategy:
                 stage.head_out(taken)
             for table, gain in zip(tables, gains, strict=True):
                 stage.decide(table, Decision(gain, allowed, taken, table is tables[-1]))
-        self._followed.append(np.packbits(taken))
-        self._hopeful.append(np.packbits(tables[0] > 0))
+        self._followed.append(self._packed(taken))
+        self._hopeful.append(self._packed(tables[0] > 0))
+
+    def _packed(self, flags: Flags) -> np.ndarray:
+        """Flags as bits. Most layers repeat another, and then share its memory."""
+        bits = np.packbits(flags).tobytes()
+        return np.frombuffer(self._bits.setdefault(bits, bits), np.uint8)
 
     def _short_of_time(self, layer: int) -> Flags | None:
         """The nodes that are worth nothing in this layer, but something in the last, if any."""
