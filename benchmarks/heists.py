@@ -1,9 +1,11 @@
 """The heist planner beside Storm, on heists that nothing was tuned on, and at the table."""
 
 import resource
+import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -211,16 +213,30 @@ def at_the_table(folder, ruleset):
     return f"`{ruleset}`", *map(ms, (brief, whole, first, median(later), max(later)))
 
 
-def long_report(folder, ruleset):
-    """Six characters, 24 devices and an hour. The memory is the most that any process has held."""
-    scene = drawn_heist(folder, ruleset, Random(24), 6, 24, has_deadline=True)
+def peak_memory(*command):
+    """Run a command, and give the most megabytes that all its processes have held at once."""
+    peak = 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as running:
+        while running.poll() is None:
+            asking = "ps", "-o", "rss=", "-g", str(running.pid)
+            sizes = subprocess.run(asking, check=False, capture_output=True).stdout.split()
+            peak = max(peak, sum(map(int, sizes)))
+            with suppress(subprocess.TimeoutExpired):
+                running.wait(0.2)
+    if running.returncode:
+        raise subprocess.CalledProcessError(running.returncode, command)
+    return peak * 1024 / 1e6
+
+
+def long_report(folder, ruleset, devices):
+    """Six characters and an hour, run once as a command."""
+    scene = drawn_heist(folder, ruleset, Random(devices), 6, devices, has_deadline=True)
     command = LATCHWORK, "heist", scene, "--within", "1h"
-    brief, whole = (
-        race(lambda flags=flags: output_of(*command, *flags), seconds=0, fewest=1)[0][0]
-        for flags in (["--brief"], [])
+    (brief, _), (whole, peak) = race(
+        lambda: output_of(*command, "--brief"), lambda: peak_memory(*command), seconds=0, fewest=1
     )
-    peak = megabytes(resource.RUSAGE_CHILDREN)
-    return f"`{ruleset}`", ms(brief), ms(whole), f"{whole / brief:.1f}×", peak
+    cells = ms(brief), ms(whole), f"{whole / brief:.1f}×", f"{peak:.0f} MB"
+    return f"`{ruleset}`, {devices} devices", *cells
 
 
 def run():
@@ -248,6 +264,6 @@ def run():
         )
         print_table(
             "The whole report on a long heist",
-            ("game", "`--brief`", "whole report", "ratio", "memory"),
-            (long_report(folder, ruleset) for ruleset in ("pathfinder2e", "thievery")),
+            ("heist", "`--brief`", "whole report", "ratio", "memory, all processes"),
+            (long_report(folder, game, devices) for game in BUILT_IN for devices in (24, 30)),
         )
