@@ -406,3 +406,15 @@ def test_a_poor_choice_that_is_not_yet_acted_on_is_taken_back_by_starting_again(
     assert guidance.chance == pytest.approx(whole) and whole > 0
     assert guidance.advice.give_up and guidance.start.character == "A"
     assert Heist(position).outlook.steps[0].lost == pytest.approx(1 - whole)
+
+
+def test_one_more_is_tried_for_a_character_who_has_left_the_first_device():
+    def heist(picks=2, others_picks=2):
+        party = [{"bonus": 8, "spare_picks": picks}, {"bonus": 9, "spare_picks": others_picks}]
+        tables = scene("pathfinder2e", party, [{"dc": 26, "successes": 2}] * 2)
+        left = frozenset({Pairing("A", "Lock 1")})
+        return Heist(position_of(tables, within="2 min").but(left=left))
+
+    chances = {(boost.character, boost.tally): boost.chance for boost in heist().boosts}
+    assert chances["A", "spare_picks"] == pytest.approx(heist(picks=3).success)
+    assert chances["B", "spare_picks"] == pytest.approx(heist(others_picks=3).success)

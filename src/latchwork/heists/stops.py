@@ -191,7 +191,8 @@ def _walk_stop(
 ) -> WalkedStop:
     """Walk every turn from every form that a turn or an approach can leave, until none is new."""
     forms = {name: dict(known) for name, known in before.forms.items()} if before else {}
-    for name in (*stop.worked, *(name for turn in turns for name in turn.scope.names)):
+    in_scope = (name for turn in turns for name in turn.scope.names)
+    for name in (*scenes[0].party, *stop.worked, *in_scope):
         starts = dict.fromkeys(scene.records.by_name[name] for scene in scenes)
         forms.setdefault(name, {record: number for number, record in enumerate(starts)})
     working = None if before else turn_of_worker(scenes[0], turns)
