@@ -153,9 +153,6 @@ class CompiledTurn:
         own = node // self.copies
         return self.walked.graph.place(own) if own < self.size else None
 
-    def kind(self, node: int) -> int:
-        return self.walked.graph.kinds[node // self.copies]
-
     def options(self, node: int) -> list[tuple[int, TurnMove]]:
         """The edges of a node: each one's number in the network, and its move."""
         own, copy = divmod(node, self.copies)

@@ -12,12 +12,7 @@ from latchwork.core.durations import ROUND
 from latchwork.core.steps import GAVE_UP, GIVE_UP, Action, End, Roll
 from latchwork.heists.answer import Heist
 from latchwork.heists.compiled_turn import CompiledTurn
-from latchwork.heists.place_in_plan import (
-    NotCovered,
-    PlaceInPlan,
-    solve,
-    with_a_return_if_needed,
-)
+from latchwork.heists.place_in_plan import NotCovered, PlaceInPlan, solve, with_a_return_if_needed
 from latchwork.heists.plan import HeistPlan
 from latchwork.heists.position import HeistPosition, Loss
 from latchwork.heists.results import Guidance, NextApproach, NextStart
@@ -147,9 +142,8 @@ def _next_approach(here: PlaceInPlan, finished: Finished) -> NextApproach | None
     solved, hidden = here.solved, here.scene.hidden
     if here.layer < 0 or not solved.approaches:
         return None
-    number = solved.best_approaches(len(finished), [here.layer])[
-        0, solved.cell(finished, here.world)
-    ]
+    (by_cell,) = solved.best_approaches(len(finished), [here.layer])
+    number = by_cell[solved.cell(finished, here.world)]
     if number < 0:
         return None
     device = solved.approaches[number].device
@@ -181,7 +175,7 @@ class _InTurn:
         assert here.turn is not None
         self._here, self._turn, self._node, self._layer = here, here.turn, node, layer
         place = here.turn.place(node)
-        self.step = place.step if place else None
+        self.step, self._kind = (place.step, place.kind) if place else (None, None)
         self.seconds_left = max(layer, 0) * ROUND
 
     def best(self) -> EdgeLabel:
@@ -215,7 +209,7 @@ class _InTurn:
         assert isinstance(self.step, Roll)
         turn, check = self._turn, self.step.check
         options = turn.options(self._node)
-        if turn.kind(self._node) != ROLL:
+        if self._kind != ROLL:
             # Where the worker may stop, making the roll is the first option of a choice.
             options = turn.options(int(turn.targets[options[0][0]]))
         return [

@@ -65,7 +65,7 @@ class Variations:
         self._position = here.position.but(sole_spender=here.plan.position.sole_spender)
         self._turns = [turn for each in here.ahead for turn in each.turns if not here.is_over]
         self.elsewhere: Callable[[HeistTrial], Readings | None] = lambda _trial: None
-        """Set by a caller who runs some of the `trials` in other processes, to give the answers."""
+        """Set by a caller who runs some of the `trials` in another process, to give the answers."""
         self._tried: dict[HeistTrial, Readings] = {}
         self._most_rounds = 0
 
@@ -101,8 +101,8 @@ class Variations:
             raise OverBudget(TOO_LARGE)
         return self._tried[trial]
 
-    def _chance_at(self, position: HeistPosition, report: OnProgress | None = None) -> float:
-        return self._read(self._trial(position), report)[0][-1]
+    def _chance_at(self, position: HeistPosition) -> float:
+        return self._read(self._trial(position))[0][-1]
 
     @cached_property
     def _has_one_clock(self) -> bool:
