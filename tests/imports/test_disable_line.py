@@ -256,6 +256,11 @@ def test_the_rest_of_the_block_may_count_the_parts(block, parts):
     assert (line.ways[0].parts, bool(line.marks)) == (parts or 1, parts is None)
 
 
+def test_a_way_whose_parts_were_not_counted_has_one_mark():
+    [mark] = read("DC 20 Thievery to shut each vent, or DC 18 Crafting to bend each pipe").marks
+    assert "number was not found" in mark.doubt
+
+
 def test_a_way_that_is_open_only_to_some_is_for_the_gm_to_start():
     some = "A hero who speaks Sylvan can also attempt a DC 15 Diplomacy check to calm it"
     line = read(f"DC 20 Arcana to bind it. {some}.")

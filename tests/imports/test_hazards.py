@@ -19,6 +19,7 @@ BELLS = {
     "split words": WEB_PAGE.replace("damage", "dam-\nage").replace("Fortitude", "For\xad\ntitude"),
     "page break": WEB_PAGE.replace("DC 22 ", "\nOUR OWN TESTS\n\n12\n\nDC 22 "),
     "statblock": samples.STATBLOCK,
+    "statblock with unbreakable spaces": samples.STATBLOCK.replace(" ", "\xa0"),
     "statblock in front matter": samples.STATBLOCK.replace("```statblock", "```").replace(
         "```", "---"
     ),

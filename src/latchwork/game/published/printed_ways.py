@@ -62,7 +62,9 @@ class DisableLine:
         for way in self.ways:
             dcs = [each.dc for each in self.ways if each.parts > 1 and each.stage == way.stage]
             is_harder = dcs and way.dc > max(dcs) and _ONE_THING.search(way.note)
-            if way.parts == 1 and dcs and not (is_harder or _THE_WHOLE.search(way.note)):
+            is_plain = is_harder or _THE_WHOLE.search(way.note)
+            is_marked = way.note and any(way.note in mark.words for mark in self.marks)
+            if way.parts == 1 and dcs and not (is_plain or is_marked):
                 self.doubt("This was read as disabling all of its parts at once.", str(way))
 
     def pool(self, text: str) -> None:

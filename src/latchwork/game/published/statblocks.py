@@ -34,7 +34,7 @@ class _Loader(yaml.BaseLoader):
 
 def with_statblocks_printed(text: str) -> str:
     """A note with each of its hazards' YAML blocks replaced by that hazard's text."""
-    text = "\n".join(text.splitlines())
+    text = "\n".join(text.replace("\xa0", " ").splitlines())
     if _FENCED.search(text):
         return _FENCED.sub(lambda block: _printed(block[2]) * (block[1] == "statblock"), text)
     whole = _FRONT_MATTER.match(text) or _UNFENCED.match(text)
