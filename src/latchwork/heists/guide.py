@@ -175,7 +175,8 @@ class _InTurn:
         assert here.turn is not None
         self._here, self._turn, self._node, self._layer = here, here.turn, node, layer
         place = here.turn.place(node)
-        self.step, self._kind = (place.step, place.kind) if place else (None, None)
+        self.step = place.step if place else None
+        self._kind = place.kind if place else None
         self.seconds_left = max(layer, 0) * ROUND
 
     def best(self) -> EdgeLabel:
