@@ -6,6 +6,10 @@ from latchwork.game.published.disable_line import read_disable_line
 from latchwork.rules.pathfinder2e.importers.hazard import SKILLS
 
 PLAIN = {
+    "DC 20 Thievery to move the lever. The thief must be adjacent to it.": "thievery 20 None 1",
+    "DC 20 Arcana to bind it. Each check takes a while, and ending it requires three successes.": (
+        "arcana 20 None 3"
+    ),
     "DC 20 Thievery to cut the cord": "thievery 20 None 1",
     "Thievery DC 20 (expert) on the hinge.": "thievery 20 expert 1",
     "dc 20 thievery, expert": "thievery 20 expert 1",
@@ -191,6 +195,14 @@ DOUBTFUL = {
         "arcana 20 None 3; nature 22 None 1",
         "for this way too",
     ),
+    "DC 20 Athletics to barge past or run away": ("athletics 20 None 1", "get someone past"),
+    "DC 20 Survival to walk amid the thorns": ("survival 20 None 1", "get someone past"),
+    "DC 20 Thievery to free the gem followed by smashing it": ("thievery 20 None 1", "a condition"),
+    "DC 20 Crafting (Snare Crafting) to unpick it": ("crafting 20 None 1", "a condition"),
+    "three DC 20 Arcana checks or castings of dispel magic (3rd rank), one each on its eyes": (
+        "arcana 20 None 3",
+        "not understood",
+    ),
     "DC 20 Acrobatics to dance on the wire": ("acrobatics 20 None 1", "get someone past"),
 }
 
@@ -247,6 +259,7 @@ def test_what_cannot_be_rolled_or_does_not_disable_it_is_kept_as_text(other, sha
     [
         ("Routine (3 actions) It loses 1 action for each disabled jet.", 3),
         ("A pair of jets hiss. Routine (3 actions) It loses 1 action per jet.", 2),
+        ("Four old 'jet' heads hiss. Routine (3 actions) It loses 1 action per jet.", None),
         ("It has five panels with a jet on each.", 5),
         ("Routine (3 actions) It loses 1 action per jet. Its last action turns it.", None),
     ],
@@ -254,6 +267,18 @@ def test_what_cannot_be_rolled_or_does_not_disable_it_is_kept_as_text(other, sha
 def test_the_rest_of_the_block_may_count_the_parts(block, parts):
     line = read_disable_line("DC 20 Thievery to plug each jet", SKILLS, block)
     assert (line.ways[0].parts, bool(line.marks)) == (parts or 1, parts is None)
+
+
+def test_a_singular_that_ends_in_s_is_no_count_of_parts():
+    block = "Routine (3 actions) It loses 1 action for each glass lens removed."
+    [way] = read_disable_line("DC 20 Thievery to remove one glass lens", SKILLS, block).ways
+    assert way.parts == 3
+
+
+def test_one_success_is_doubted_where_the_routine_weakens_by_steps():
+    block = "Routine (3 actions) It loses 1 action for every crystal that is cracked."
+    [mark] = read_disable_line("DC 20 Thievery to jam it", SKILLS, block).marks
+    assert "bit by bit" in mark.doubt
 
 
 def test_a_way_whose_parts_were_not_counted_has_one_mark():

@@ -14,6 +14,7 @@ CLEAR = {
     TABLE.format("It stands.", "It slips. Whoever falls in takes 25 damage.", "It falls."): (
         "will 20"
     ),
+    "All attempt a DC 20 basic Will save against 2d6 mental damage.": "2d6 will 20 True",
     "All in the upper half of the hall take 2d6 fire damage.": "2d6",
     "It deals 2d6 fire damage and 5 cold damage (basic DC 20 Reflex).": (
         "2d6 plus 5 reflex 20 True"
@@ -68,6 +69,9 @@ DOUBTFUL = {
     "All attempt a DC 20 Will save and a DC 22 Reflex save.": "second save",
     "All attempt a DC 20 Will save each time they speak.": "not be rolled as it goes off",
     "It makes a jaws Strike.": "no attack was read",
+    "It deals 2d6 cold damage.\nHowl [reaction] Trigger A shout; Effect It deals 3d6 damage.": (
+        "another trigger"
+    ),
     f"It makes a jaws Strike, but the damage is reduced by 4.{JAWS}": "differ from its usual",
     "All attempt a DC 20 Athletics check or take 1d6 damage.": "check may decide",
     "It deals 2d6 damage (DC 20 Will save for half).": "kind of save",
@@ -127,6 +131,9 @@ def test_two_checks_with_no_or_between_them_may_both_be_needed(pathfinder, bring
         ("DC 20 (trained) (or 0 if it is broken); DC 0 to see the statue", "20 trained", False),
         ("+8 or DC 22 Perception (master) to feel a draught", "22 master", False),
         ("+8 (trained) or DC 22 (expert) to notice the dust", "22 expert", False),
+        ("+8 +8 (trained) or DC 22 (expert) to notice the dust", "22 expert", False),
+        ("+8 (DC 22 to find the gem in the fog)", "22", True),
+        ("+8 for initiative; noticing it has a DC of 0", "", False),
         ("DC 20, or DC 15 Arcana to sense it", "20", True),
         ("DC 20 to see it, by an expert", "20", True),
     ],
@@ -146,6 +153,11 @@ def test_a_lock_is_offered_where_the_trigger_suggests_one(pathfinder, bring, tri
         [("fitted_to",)] * offers,
         (),
     )
+
+
+def test_a_pointer_into_the_book_is_no_note_for_players(pathfinder, bring):
+    trap = bring(pathfinder, hazard(disable="DC 20 Thievery (see The Ambush)")).record
+    assert not trap.way[0].note and "The Ambush" in trap.notes
 
 
 @pytest.mark.parametrize(("how", "needs_tools"), [("with", True), ("without", False)])
@@ -185,6 +197,7 @@ def test_a_starfinder_trap_has_its_save_or_its_attack(starfinder, bring, effect,
         ("It resets automatically if triggered and doesn't reset if disabled.", (None, True)),
         ("It resets the instant after it's triggered.", (None, True)),
         ("It resets 1 minute after a victim climbs out.", (None, False)),
+        ("Others can fall in. The net must be put back by hand.", (None, True)),
         ("The hole still swallows people, but its cover must be put back by hand.", (None, True)),
     ],
 )

@@ -20,6 +20,7 @@ LONGEST_LINE = 3000
 _CUT_OFF = pattern(r"(?:[,;]|\b(?:or|and|to|the|DC))$")
 _NO_SKILL_CHECK = re.compile(r"(?:\w+ )?[A-Z]\w+ sav(?:e|ing throw)\b|.*\bcounteract\b")
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
+_QUALIFIES_THE_SKILL = re.compile(r"\((?:with|using|if|only|[A-Z])")
 _OPENING = pattern(
     r"$|(?:to|on|at|in|inside|within|near|by|from|against|while|before|using|with|can|per|for"
     r"|disables|deactivates|disarms|once it)\b"
@@ -30,6 +31,7 @@ _TAKES_TIME = pattern(
 )
 _A_CAVEAT = pattern(
     r"\b(?:once|after|if|when) [^,]{0,60}(?:disabled|removed|opened)\b|\bsuccess"
+    r"|\b(?:followed by|must|requir\w+|needs?|provided)\b"
     r"|\b(?:but|however|although|though)\b.*(?:\b(?:not|only|still)|n['’]t)\b"
 )
 _ALL_AT_ONCE = pattern(r"\b(?:disable|deactivate|disarm) the (?:entire|whole)\b")
@@ -37,7 +39,10 @@ _BIT_BY_BIT = pattern(
     r"[^.]{0,80}(?:\b(?:each|every|per) (?!round|turn|time)(?:[\w'’-]+ ){0,6}"
     r"(?:disabled|deactivated|disarmed|exorcised)\b|\ball [\w ]{1,40} (?:are|be) disabled\b"
     r"|\b(?:each|every|per) success(?:ful)?\b[^.]{0,40}\bdisabl|\bsuccesses\b[^.]{0,40}\bdisabl"
-    r"|\bdisabl[^.]{0,40}\bsuccesses\b)[^.]{0,80}"
+    r"|\bdisabl[^.]{0,40}\bsuccesses\b"
+    r"|\b(?:los|reduc)\w+ [^.]{0,40}\bactions?\b[^.]{0,30}"
+    r"\b(?:for (?:each|every)|per(?! turn| round))\b"
+    r"|\b(?:for (?:each|every)|per) [^.]{0,80}\b(?:loses|fewer) (?:\w+ )?actions?)[^.]{0,80}"
 )
 _ONE_BY_SPELL = pattern(r"\b(?:counteract|dispel) (?:each|one of|a single)\b.{0,80}")
 
@@ -82,7 +87,7 @@ class _Reader:
             self._read_offer(offer)
         for words in self.found.other_means:
             plain = re.sub(rf"\b(?:twice|{NUMBER} times)\b", "", remarks.without_asides(words))
-            is_a_check = remarks.names_a_check(plain, self.skills)
+            is_a_check = remarks.names_a_check(plain, self.skills) or "one each" in plain
             line.set_aside(words, _NOT_UNDERSTOOD if is_a_check else None)
         for words in self.found.remarks:
             if not self.total or words != self.total.clause:
@@ -128,7 +133,8 @@ class _Reader:
         if is_apart and not _ALL_AT_ONCE.search(offer.purpose):
             doubts.append("This was read as one more way, and not as a step.")
         asides = _BRACKETS.findall(offer.words)
-        if ways and not all(remarks.is_only_text(each, ways, self.skills) for each in asides):
+        is_text = all(remarks.is_only_text(each, ways, self.skills) for each in asides)
+        if ways and (not is_text or _QUALIFIES_THE_SKILL.match(offer.purpose)):
             doubts.append(_A_CONDITION)
         # A way's note stops short of an aside, since players read it.
         if len(ways) < len(offer.checks) or offer.for_some or asides:

@@ -34,7 +34,8 @@ _CONDITION = pattern(
     r"|for (?:each|every)|up to \d+d\d+)\b|\bor \(?\d"
 )
 _IS_DEALT = pattern(
-    r"(?:^|[(:,] ?|\b(?:Damage|for) |\b(?:tak|deal|inflict|suffer|caus)\w* (?:\S+ ){0,4})$"
+    r"(?:^|[(:,] ?|\b(?:Damage|for|save against) "
+    r"|\b(?:tak|deal|inflict|suffer|caus)\w* (?:\S+ ){0,4})$"
 )
 _IS_OPTIONAL = pattern(r"\b(?:can|may|might|would)\b(?! (?:see|hear))")
 _GOES_ON = re.compile(r";|, and |\band (?:must|is|are|becomes?)\b|\bDC |\bplus\b|\([^()]*critical")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from latchwork.game.published.figures import NUMBER, number_of, pattern
+from latchwork.game.published.figures import NUMBER, NUMBERS, number_of, pattern
 from latchwork.game.published.remarks import without_asides
 
 _NOT_A_NOUN = (
@@ -28,6 +28,7 @@ _SOME_GROUND = pattern(
 _AND_SO = pattern(r",|\b(?:to|so|that|which|thereby|thus|causing|and(?! \w+ it\b))\b")
 _SAFE_GROUND = pattern(r"\b(?:from|while in) an?y? adjacent")
 _UNCOUNTED = "It seems to have several parts, but their number was not found."
+_SEVERAL = "|".join(word for word, number in NUMBERS.items() if number > 1)
 _ROUTINE = re.compile(r"\bRoutine\b")
 _FOR_ALL = pattern(r"\b(?:all|entire|whole|thereby|trap|hazard|haunt)\b")
 _ACTIONS = pattern(r"\bRoutine:? \((\d+) actions\b")
@@ -111,7 +112,7 @@ def _goes_one_by_one(noun: str, block: str) -> bool:
 
 def _counted(nouns: list[str], block: str) -> tuple[str, set[int]]:
     """The last of these nouns that the stat block counts, and each number that it gives."""
-    number = rf"(?<![\w+-])(?<!DC )(?<!up to )(?<!least )({NUMBER}|pair of|trio of)"
+    number = rf"(?<![\w+-])(?<!DC )(?<!up to )(?<!least )(?!one |1 )({NUMBER}|pair of|trio of)"
     for noun in reversed(nouns):
         counted = rf"{number}(?: {_WORD},?){{0,3}} {_plural(noun)}"
         # "Six panels with a rune on each" counts the runes too.
@@ -125,5 +126,6 @@ def _counted(nouns: list[str], block: str) -> tuple[str, set[int]]:
         loses, each = r"\bloses (?:1|one|an) action\b", _each(noun)
         one_for_each = rf"{loses}[^.]{{0,99}}{each}|{each}[^.]{{0,99}}{loses}"
         if actions and re.search(one_for_each, block, re.I):
-            return noun, {int(actions[1])}
+            nearby = re.findall(rf"\b({_SEVERAL})\b[^.]{{0,40}}\b{_any_number(noun)}", block, re.I)
+            return noun, {int(actions[1]), *map(number_of, nearby)}
     return nouns[-1], set()

@@ -19,10 +19,19 @@ _LEAVES_IT_WORKING = pattern(
     r"|\bwithout (?:disabl|disarm)|\bout of (?:the|its|the \w+['’]s) way\b|\b(?:and|to) escape\b"
     r"(?! (?:the|from) )|\bhold \S+ breath\b|\bre(?:st|mainder) of (?:your|the|its|their) turn"
 )
+_MOVE = (
+    "(?:step|jump|leap|hop|squeeze|shimmy|sneak|slip|move|run|crawl|creep|walk|tiptoe|duck|dive"
+    "|dash|weave|balance)"
+)
 _MOVES_PAST = pattern(
-    rf"{_TO}(?:dodge|evade|escape|outrun|(?:step|jump|leap|hop|squeeze|shimmy|sneak|slip|move|run"
-    r"|crawl|creep|walk|tiptoe|duck|dive|dash|weave|balance) (?:\w+ly )?"
+    rf"{_TO}(?:dodge|evade|escape|outrun|{_MOVE} (?:\w+ly )?"
     r"(?:over|around|across|past|by|through|under|between|clear|away|aside))\b"
+)
+# A verb of motion with no object, or any verb that takes its subject somewhere.
+_MAY_MOVE = pattern(
+    rf"{_TO}(?:{_MOVE} (?!(?:the|an?|it|its|them|some|one|each)\b)"
+    r"|\w+ (?:\w+ly )?(?:past|across|around|through|between|along|beneath|free|clear of)\b)"
+    r"|.*\b(?:run away|flee|(?:your|their|its|one['’]s) way)\b"
 )
 _SAFETY = pattern(
     r"\b(?:avoid(?! (?:trigger|setting|activat|disturb))|alleviate|mitigate|minimi[sz]e|evacuat\w+"
@@ -40,7 +49,7 @@ _OPENS_A_WAY_OUT = pattern(
 _HELPS = pattern(
     rf"{_TO}(?:resist|withstand|endure|survive|protect|shield|hide|pass|cross|climb|swim|approach"
     r"|reach|reduce|slow|delay|lessen|hamper|retrieve|rescue|ward against being|breathe|guide|warn"
-    r"|reveal|expose|uncover|access|force \w+ way|break (?:free|out))\b(?! and)"
+    r"|reveal|expose|uncover|access|break out|traverse|maneuver|wade|fly|ignore)\b(?! and)"
 )
 _DOES_LESS = pattern(
     r"\b(?:until (?!it |they )|as long as|for the (?:rest|duration)|next (?:turn|round|action)"
@@ -92,5 +101,5 @@ def what_it_does(words: str, seldom_disables: bool) -> Does:
     if is_safety:
         return Does.MAY_ONLY_SHELTER
     only_finds = finds and not re.search(r" and | to \w+ (?:the|it)\b", words[3:])
-    helps = only_finds or _HELPS.match(words) or _DOES_LESS.search(words)
+    helps = only_finds or _HELPS.match(words) or _MAY_MOVE.match(words) or _DOES_LESS.search(words)
     return Does.SEEMS_TO_HELP if seldom_disables or helps else Does.DISABLES

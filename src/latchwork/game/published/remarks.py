@@ -44,6 +44,7 @@ _TAKES_BACK = pattern(
     rf".*(?:n['’]t\b|\b(?:not|never|only|temporar\w+|reduc\w+|until|for {TIME}))"
 )
 _ASKS_FOR_MORE = pattern(r"\b(?:must|first|then|only|requir\w+|need\w*|instead|followed)\b")
+_WHERE_TO_STAND = pattern(r"\bmust be (?:adjacent|within|inside)\b")
 _CANNOT = pattern(r"\b(?:can['’]t|cannot) be (?:\w+ or )?disabled(?:,|\.|$)")
 
 # The GM gives modifiers and makes exceptions, and no field depends on them.
@@ -57,6 +58,7 @@ _ANOTHER_MEANS = pattern(
 )
 _USUAL_RULE = pattern(
     r"(?:a |each |any )?critical success(?:es)? (?:counts?|counting) as (?:two|2)"
+    r"|an? \w+ (?:that|who) critically succeeds (?:earns|gains|gets) (?:two|2) success"
 )
 _PROGRESS = pattern(
     rf"(?:(?:with|for|after|on) )?(?:an?|each|every|(?P<after>{NUMBER})) (?:[\w'’]+ ){{0,3}}success"
@@ -97,7 +99,7 @@ def read_total(clause: str, offered: Sequence[str], skills: Skills) -> PrintedTo
     total = _TOTAL.search(clause)
     if not total or ((total["after"] or total["place"]) and not _IS_DISABLED.search(clause)):
         return None
-    before = re.sub("^.*, and $", "", clause[: total.start()])
+    before = re.sub("^.*, and $|^Each (?:check|attempt) [^,]*, and ", "", clause[: total.start()])
     rest = _BESIDE_A_TOTAL.sub("", before + clause[total.end() :])
     if all(skill in rest.lower() for skill in offered):
         rest = re.sub("|".join(map(re.escape, offered)), "", rest, flags=re.I)
@@ -148,4 +150,4 @@ def is_only_text(clause: str, ways: Sequence[PrintedWay], skills: Skills) -> boo
     if counts_something(words) and (_AN_ENDING.search(words) or "action" in words):
         agree = [way.parts > 1 and numbers_in(words) - {0, 1} <= {way.parts} for way in ways]
         return all(agree) if "must" in words else any(agree)
-    return not (_TAKES_BACK.match(clause) or _ASKS_FOR_MORE.search(words))
+    return not (_TAKES_BACK.match(clause) or _ASKS_FOR_MORE.search(_WHERE_TO_STAND.sub("", words)))

@@ -28,7 +28,7 @@ _AT_ONCE = pattern(
 # An open pit has no need to reset.
 _GOES_ON = pattern(
     r"(?:(?:once|after|though|although) [^,]*, )?(?!if|unless|while|when)(?:though )?(?:\w+ ){1,3}"
-    r"(?:still (?!function|must|need|require|has)|continues? to )\w+"
+    r"(?:(?:still (?!function|must|need|require|has)|continues? to )\w+|can fall\b)"
 )
 _NEVER = pattern(r"none|no|never|manual(?:ly)?|repair|[-–—]|")
 # The clock starts when it goes off, and a disabled trap never resets, so these change nothing.

@@ -124,4 +124,4 @@ class TrapReading:
 def _note(purpose: str) -> str:
     """What a way is for. Players who know its DC read it, so it stops short of any aside."""
     words = re.sub(r"^\([^()]*\) (?=to )|^\(", "", purpose)
-    return shortened(re.split(r"[(;\[]|\bDCs?\b", words)[0].strip(" ),"), _LONGEST_NOTE)
+    return shortened(re.split(r"[(;\[]|\bDCs?\b|^see ", words)[0].strip(" ),"), _LONGEST_NOTE)

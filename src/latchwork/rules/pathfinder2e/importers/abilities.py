@@ -99,6 +99,10 @@ def set_harm(trap: published.TrapReading, abilities: Sequence[Ability], is_compl
     harm = _read_effect(effect, attacks, is_complex, trap)
     if not (harm.rolls or "attack" in trap.values):
         _read_others(harm, effect, [each for each in others if each not in used], is_complex)
+    elif not is_complex:
+        for other in others:
+            if other.trigger and other not in used and _READER.read(_flat(other.effect)).rolls:
+                harm.doubts["It has another trigger, whose effect is left to you."] = other.text
     trap.set_harm(harm, HARM_FIELDS)
     if harm.save:
         trap.values["basic"] = harm.save.has_adjective

@@ -16,12 +16,13 @@ _REPEATED = published.pattern(
 )
 _RANK = published.pattern(rf"[ ,]*\(?({_RANKS})\b(?: or (?:better|higher))?\)?")
 _ANOTHER_THING = published.pattern(
-    rf"\bDC \d+{_CHECK}(?: \((?:{_RANKS})\))?{_CHECK} to (?:notice|spot|find|locate|detect|see) "
-    r"((?:the|an?) [a-z'’ -]+)"
+    rf"\bDC (?!0)\d+{_CHECK}(?: \((?:{_RANKS})\))?{_CHECK} "
+    r"to (?:notice|spot|find|locate|detect|see) ((?:the|an?) [a-z'’ -]+)"
 )
 _CONTROL = published.pattern(
     r"\b(?:panel|switch|lever|button|mechanism|glyph|controls|keyhole|valve|dial|console)\b"
 )
+_IN_PLAIN_SIGHT = published.pattern(r"\bDC (?:is |of )?0\b")
 _IN_SOME_CASE = published.pattern(r"(?: \(\w+\))? (?:if|after|once|when|while)\b")
 # A further number is for another thing, or for some case, if the words go on to say which.
 _ONLY_TEXT = published.pattern(
@@ -46,7 +47,7 @@ class Stealth(NamedTuple):
 
 
 def read_stealth(line: str, skills: published.Skills) -> Stealth:
-    line = with_plain_minus(published.one_line(line))
+    line = re.sub(r"^([-+]\d+) \1\b", r"\1", with_plain_minus(published.one_line(line)))
     if not (first := _FIRST.match(line)):
         return Stealth()
     dc, rest = _dc(first), line[first.end() :]
@@ -54,6 +55,7 @@ def read_stealth(line: str, skills: published.Skills) -> Stealth:
     # In "+8 or DC 22 to notice it", the modifier is for its initiative alone.
     is_for_a_case = again and _IN_SOME_CASE.match(rest, again.end())
     is_apart = first["modifier"] and again and again["dc"] and not is_for_a_case
+    is_in_brackets = is_apart and again and _dc(again) != dc and rest.startswith(" (DC")
     is_its_own = again and (_dc(again) == dc or is_apart)
     if again and is_its_own and not _is_for_a_control(rest[again.start("number") :]):
         dc, rest = _dc(again), rest[again.end() :]
@@ -62,10 +64,12 @@ def read_stealth(line: str, skills: published.Skills) -> Stealth:
     things = _ANOTHER_THING.findall(rest)
     controls = tuple(found[0].lower() for thing in things if (found := _CONTROL.search(thing)))
     others = tuple(thing for thing in things if not _CONTROL.search(thing))
+    if first["modifier"] and "initiative" in rest.lower() and _IN_PLAIN_SIGHT.search(rest):
+        dc = 0
     has_a_skill = skills.named_in(re.sub("Perception|Stealth", "", rest))
     rest = re.sub(rf"\bDC {dc}\b", "", _ONLY_TEXT.sub("", rest))
-    is_unclear = bool(re.search(rf"\d|\b(?:{_RANKS})\b", rest, re.I)) or has_a_skill
-    return Stealth(dc, rank and rank[1].lower(), controls, others, is_unclear)
+    is_unclear = bool(re.search(rf"\d|\b(?:{_RANKS})\b", rest, re.I) or is_in_brackets)
+    return Stealth(dc, rank and rank[1].lower(), controls, others, is_unclear or has_a_skill)
 
 
 def _is_for_a_control(words: str) -> bool:
