@@ -76,7 +76,8 @@ PLAIN = {
     "DC 20 Religion to bless it; four success are required.": "religion 20 None 4",
     "DC 20 Thievery to pull out its critical parts": "thievery 20 None 1",
     "DC 20 Religion to bless it; three successes are required.": "religion 20 None 3",
-    "DC 20 Religion to calm it for an hour": "",
+    "Four DC 20 Thievery checks to block the brass vents": "thievery 20 None 1 ×4",
+    "Three DC 20 Thievery checks to block the brass vents": "thievery 20 None 3",
     "DC 20 Arcana or Nature to bind it. Three successes are needed, with Arcana and Nature.": (
         "arcana 20 None 3; nature 20 None 3; pooled"
     ),
@@ -133,6 +134,9 @@ DOUBTFUL = {
         "read as 2 successes",
     ),
     "DC 20 Crafting to build a shelter": ("crafting 20 None 1", "get someone past"),
+    "DC 20 Religion to calm it for an hour": ("", "only delaying"),
+    "DC 20 Crafting to prop it up and allow the miners to escape": ("", "only delaying"),
+    "DC 20 Survival twice to navigate a safe path": ("survival 20 None 2", "get someone past"),
     "DC 20 Religion to briefly calm it": ("", "only delaying"),
     "DC 20 Arcana to bind it or DC 20 Religion to temporarily banish it": (
         "arcana 20 None 1",

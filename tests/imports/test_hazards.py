@@ -128,6 +128,19 @@ def test_foundrys_newer_action_codes_are_checks(pathfinder, bring):
     assert [(way.skill, way.dc) for way in ways] == [("Thievery", 19), ("Athletics", 9)]
 
 
+def test_foundrys_sign_for_two_actions_is_no_count_of_checks(pathfinder, bring):
+    two = '<span class="action-glyph">2</span>'
+    text = foundry_hazard(disable=f"{two} @Check[crafting|dc:19] to brace it", routine=f"{two} Hum")
+    bell = bring(pathfinder, text).record
+    assert ([way.successes for way in bell.ways], bell.routine) == ([1], "(2 actions) Hum")
+
+
+def test_a_reaction_in_foundrys_box_for_a_routine_is_its_effect(pathfinder, bring):
+    actor = json.loads(foundry_hazard(routine="Trigger A step; Effect It deals 3d6 fire damage."))
+    bell = bring(pathfinder, json.dumps(actor | {"items": []})).record
+    assert (str(bell.damage), bell.routine, bell.persistent, bell.reset) == ("3d6", "", False, 600)
+
+
 def test_what_does_not_fit_the_sheet_is_marked_and_kept(pathfinder, bring):
     checks = " or ".join(f"DC {dc} Arcana to bind it" for dc in (500, *range(10, 21)))
     text = foundry_hazard(disable=checks, level={"value": 99}, description="word " * 3000)

@@ -12,7 +12,7 @@ from latchwork.game.published.markup import one_line, shortened
 from latchwork.game.published.offers import PrintedOffer, find_offers
 from latchwork.game.published.parts import PrintedParts, read_parts
 from latchwork.game.published.printed_ways import DisableLine, PrintedWay
-from latchwork.game.published.purposes import FOR_A_WHILE, Does, what_it_does
+from latchwork.game.published.purposes import Does, what_it_does
 from latchwork.sheets.fields import Notes
 
 LONGEST_LINE = 3000
@@ -78,6 +78,7 @@ class _Reader:
         self.block = ". ".join((self.elsewhere, *self.found.remarks))
         self.total = self._total()
         self.part_names: set[str] = set()
+        self.has_a_delay = False
 
     def read(self) -> None:
         line = self.line
@@ -96,7 +97,7 @@ class _Reader:
             elif re.search(r"[(,]|unless", words):
                 line.set_aside(words, None)
         # Books do list as a way what seems only to delay, if it is the only one.
-        if self.found.offers and not line.ways and FOR_A_WHILE.search(self.text):
+        if self.has_a_delay and not line.ways:
             line.doubt(_ONLY_DELAYS, self.text)
         if len(self.part_names) > 1:
             line.doubt("These ways work on different parts, which may not add up.", self.text)
@@ -178,11 +179,12 @@ class _Reader:
             case Does.SEEMS_TO_HELP:
                 is_way, is_doubtful = True, not is_counted
             case Does.DELAYS:
+                self.has_a_delay = True
                 is_way, is_doubtful = False, adds_up
             case Does.MAY_DELAY:
                 is_way, is_doubtful = False, True
             case Does.GETS_PAST:
-                is_way, is_doubtful = adds_up, False
+                is_way, is_doubtful = adds_up, adds_up and not self.total
             case Does.SEEMS_TO_DELAY:
                 is_way, is_doubtful = adds_up, not adds_up
             case _:

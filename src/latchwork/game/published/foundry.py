@@ -16,6 +16,15 @@ _LABEL = r"(?:\{([^{}]{0,200})\})?"
 _CODE = re.compile(rf"@(\w{{1,20}})\[{_BRACKETED}\]{_LABEL}")
 _ROLL = re.compile(rf"\[\[/(\w{{1,10}}) {_BRACKETED}\]\]{_LABEL}")
 _SPAN = re.compile(r"<span\b(?=[^<>]{0,600}data-pf2-check)([^<>]{0,600})>(.{0,300}?)</span>")
+# Foundry's own font draws these characters as the signs for actions.
+_GLYPH = re.compile(r"<span class=[\"'](?:action-glyph|pf2-icon)[\"']>([123adtrf])</span>", re.I)
+_GLYPHS = {
+    **dict.fromkeys("1a", "(1 action)"),
+    **dict.fromkeys("2d", "(2 actions)"),
+    **dict.fromkeys("3t", "(3 actions)"),
+    "r": "(reaction)",
+    "f": "(free action)",
+}
 _IN_A_LABEL = re.compile(rf"\([^()]*\)|\b(?:{RANK}|twice|{NUMBER} times|DC \d+|Lore)\b", re.I)
 
 
@@ -57,7 +66,8 @@ def text_at(data: object, path: str, skills: Mapping[str, str] | None = None) ->
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
     value = f"{value:g}" if isinstance(value, float) else value
-    text = _CODE.sub(_code_in_words, _SPAN.sub(_span_in_words, str(value)))
+    text = _GLYPH.sub(lambda glyph: _GLYPHS[glyph[1].lower()], str(value))
+    text = _CODE.sub(_code_in_words, _SPAN.sub(_span_in_words, text))
     return from_html(_ROLL.sub(partial(_roll_in_words, skills or {}), text))
 
 

@@ -120,7 +120,7 @@ def _regular(text: str, skills: Skills) -> str:
         text = re.sub(rf"(?<=DC \d\d )(?:{action})\b", skill.title(), text)
     text = re.sub(rf"\b({names})(?=checks?\b|to\b)", r"\1 ", text, flags=re.I)
     text = re.sub(r"; ?(?=\()", " ", re.sub(r"\(once (per [\w ]{1,30})\)", r"\1", text))
-    text = re.sub(r"\bsuccesses (?:at|on|with) (?=DC)", "", text)
+    text = re.sub(r"(?:\bsuccesses (?:at|on|with)|\(\d actions?\)) (?=DC)", "", text)
     text = re.sub(rf"(?<!DC \d\d )\b({names}) (\d\d) (?=\(|to )", r"DC \2 \1 ", text, flags=re.I)
     text = _DC_OF_AN_ACTION.sub(r"\1", re.sub(r"\b([A-Z]\w+) \1\b", r"\1", text))
     text = re.sub(rf"(?<=[a-z]): (?:{names.title()})(?= the )", "", text)

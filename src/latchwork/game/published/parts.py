@@ -18,6 +18,7 @@ _PART = pattern(
     rf"(?P<of> of)?(?: the| its| these| those)?(?: (?P<count>{NUMBER}))?"
     rf"(?P<words>(?: {_WORD}){{1,4}})"
 )
+_ALL_OF_THEM = pattern(rf"to \w+ the(?: {_WORD}){{0,2}} (?P<noun>{_WORD}s)")
 _AND_AGAIN = pattern(rf"\band (once|twice|{NUMBER} times) (?=on\b)")
 _NEVER_A_PART = pattern(r"creature|character|target|ritual|prayer|hazard|trap|haunt|way|spell")
 _SOME_GROUND = pattern(
@@ -61,6 +62,11 @@ def read_parts(words: str, times: int | None, block: str, line: str) -> PrintedP
         is_several = any(_is_one_of_several(noun, block, is_object) for noun in nouns)
         if not part["all"] and (is_several or not part["an"]):
             return _read_part(part, nouns, times, block, line)
+    # "Four checks to block the vents" are one for each vent.
+    if times and (all_of_them := _ALL_OF_THEM.fullmatch(words)):
+        noun, counts = _counted([all_of_them["noun"]], block)
+        if counts == {times} or (not counts and _goes_one_by_one(noun, block)):
+            return PrintedParts("", times, noun.rstrip("s"))
     return PrintedParts(words)
 
 

@@ -6,8 +6,10 @@ from enum import Enum, auto
 from latchwork.game.published.figures import TIME, pattern
 
 _TO = r"(?:to )?(?:\w+ly )?"
-_DELAY = pattern(rf"\bfor (?:up to |the next )?{TIME}|\buntil the (?:end|start|beginning)\b")
-FOR_A_WHILE = pattern(r"\b(?:momentarily|briefly|for a (?:moment|time|while))\b")
+_DELAY = pattern(
+    rf"\bfor (?:up to |the next )?{TIME}|\buntil the (?:end|start|beginning)\b"
+    r"|\b(?:momentarily|briefly|for a (?:moment|time|while))\b"
+)
 # With one of these, a delay may be the time that the work takes, or lead to the hazard's end.
 _MORE_THAN_A_DELAY = pattern(
     r"permanent|\b(?:critical|success|times|twice|or to|damage)"
@@ -74,7 +76,7 @@ class Does(Enum):
     """It is a way if its successes are counted, and otherwise doubtful text."""
     OPENS_A_WAY_OUT = auto()
     GETS_PAST = auto()
-    """It is a way if its successes are counted, and otherwise text."""
+    """It is a way if its successes are counted, in doubt unless a total counts it, or else text."""
     DELAYS = auto()
     """It is text, which is in doubt if its successes are counted."""
     MAY_DELAY = auto()
@@ -84,7 +86,7 @@ def what_it_does(words: str, seldom_disables: bool) -> Does:
     """What a success does. With a skill that `seldom_disables`, the words must show it."""
     ends_it, finds, is_safety = _ENDS_IT.search(words), _FINDS.match(words), _SAFETY.search(words)
     moves = _MOVES_PAST.match(words)
-    if _LEAVES_IT_WORKING.search(words) or _DELAY.search(words) or FOR_A_WHILE.search(words):
+    if _LEAVES_IT_WORKING.search(words) or _DELAY.search(words):
         return Does.MAY_DELAY if _MORE_THAN_A_DELAY.search(words) else Does.DELAYS
     if moves and re.search(r"\band\b", words.partition("(")[0]):
         return Does.DISABLES if ends_it else Does.SEEMS_TO_DELAY

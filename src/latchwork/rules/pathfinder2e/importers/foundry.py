@@ -30,14 +30,17 @@ def _hazard(actor: dict[str, Any]) -> PrintedHazard:
     system = actor["system"]
     name, level = _text_at(actor, "name"), _text_at(system, "details.level")
     routine = _text_at(system, "details.routine")
+    items = actor["items"] if isinstance(actor.get("items"), list) else []
+    abilities = [_ability(item) for item in items]
+    # A simple hazard's reaction is sometimes typed into the box for a routine.
+    if routine.startswith("Trigger"):
+        abilities, routine = [Ability("Reaction", routine), *abilities], ""
     is_complex = published.dig(system, "details.isComplex") is True or bool(routine)
     stealth = _stealth(system, is_complex)
     disable, reset = (
         _text_at(system, "details.disable"),
         _text_at(system, "details.reset"),
     )
-    items = actor["items"] if isinstance(actor.get("items"), list) else []
-    abilities = [_ability(item) for item in items]
     defences = ((label, _text_at(system, path)) for label, path in _DEFENCES.items())
     sections = [
         (
