@@ -6,6 +6,16 @@ from latchwork.game.published.disable_line import read_disable_line
 from latchwork.rules.pathfinder2e.importers.hazard import SKILLS
 
 PLAIN = {
+    "DC 20 Thievery to cut it, Mining or Labor Lore DC 18 to prop it": (
+        "thievery 20 None 1; mining lore 18 None 1; labor lore 18 None 1"
+    ),
+    "DC 20 Arcana or DC 20 Nature (both expert) to bind it": (
+        "arcana 20 expert 1; nature 20 expert 1"
+    ),
+    "DC 20 Thievery (no minimum proficiency) to cut it": "thievery 20 untrained 1",
+    "Any three of the following: DC 20 Arcana to bind it or DC 21 Nature to calm it": (
+        "arcana 20 None 3; nature 21 None 3; pooled"
+    ),
     "DC 20 Thievery to move the lever. The thief must be adjacent to it.": "thievery 20 None 1",
     "DC 20 Arcana to bind it. Each check takes a while, and ending it requires three successes.": (
         "arcana 20 None 3"
@@ -118,6 +128,21 @@ PLAIN = {
     ),
 }
 DOUBTFUL = {
+    "DC 20 Thievery to stop the pillar from moving": ("thievery 20 None 1", "get someone past"),
+    "DC 20 Crafting to make it deal less damage": ("crafting 20 None 1", "get someone past"),
+    "DC 20 Athletics to pull a victim free": ("athletics 20 None 1", "get someone past"),
+    "DC 20 Religion to calm it if the ring is back": ("religion 20 None 1", "a condition"),
+    "DC 20 Religion to bless it, and again to end it": ("religion 20 None 1", "a condition"),
+    "DC 20 Thievery to shut any one of the vents": ("thievery 20 None 1 ×4", "read as 4 parts"),
+    "DC 20 Thievery to use a vent": ("thievery 20 None 1 ×4", "read as 4 parts"),
+    "DC 20 Arcana (expert) or Nature to bind it": (
+        "arcana 20 expert 1; nature 20 None 1",
+        "may be for all",
+    ),
+    "DC 20 Arcana to bind it or DC 28 Nature to end it instantly; two successes are needed": (
+        "arcana 20 None 2; nature 28 None 2; pooled",
+        "read as 2 successes",
+    ),
     "DC 20 Thievery to blunt each spike": ("thievery 20 None 1", "number was not found"),
     "DC 20 Thievery to cut one of the two ropes so that it falls": (
         "thievery 20 None 1 ×2",
@@ -244,6 +269,8 @@ def test_any_other_line_says_what_was_not_understood(text):
         "10 cold damage to freeze it",
         "DC 20 Athletics to hold the gate for 1 round",
         "DC 20 Deception to momentarily distract it",
+        "DC 20 Religion to quiet it for the round",
+        "DC 20 Athletics to Long Jump over the pit",
         "DC 12 Acrobatics to step over the wire",
         "DC 20 Nature to read the signs and avoid the bog",
         "DC 12 Survival to find a dry path (this doesn't disable it)",
@@ -279,10 +306,20 @@ def test_a_singular_that_ends_in_s_is_no_count_of_parts():
     assert way.parts == 3
 
 
-def test_one_success_is_doubted_where_the_routine_weakens_by_steps():
-    block = "Routine (3 actions) It loses 1 action for every crystal that is cracked."
+@pytest.mark.parametrize(
+    ("block", "doubt"),
+    [
+        ("Routine (3 actions) It loses 1 action for every crystal that is cracked.", "bit by bit"),
+        ("Routine Each successful check reduces its actions by 1.", "bit by bit"),
+        ("Routine It fires once with each unblocked jet.", "bit by bit"),
+        ("Special It takes two successful checks to disable it.", "bit by bit"),
+        ("Routine Once all four are erased, it is disabled.", "bit by bit"),
+        ("Routine A DC 24 Performance check also disables it.", "one more way"),
+    ],
+)
+def test_the_rest_of_the_block_may_put_the_ways_in_doubt(block, doubt):
     [mark] = read_disable_line("DC 20 Thievery to jam it", SKILLS, block).marks
-    assert "bit by bit" in mark.doubt
+    assert doubt in mark.doubt
 
 
 def test_a_way_whose_parts_were_not_counted_has_one_mark():

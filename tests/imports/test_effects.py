@@ -11,6 +11,19 @@ TABLE = (
 )
 JAWS = "\nMelee jaws +13, Damage 2d6+3 piercing plus 1d4 fire and 1d6 persistent bleed"
 CLEAR = {
+    TABLE.format("It stands.", "It slips. It takes 2 cold damage.", "It falls."): "2 will 20",
+    "It deals 2d6 cold damage. "
+    + TABLE.format("The damage is halved.", "It takes normal damage.", "Double damage."): (
+        "2d6 will 20 True"
+    ),
+    "It deals 2d6 cold damage. "
+    + TABLE.format("Half damage.", "Full damage.", "Full damage, and it slides twice as far."): (
+        "2d6 will 20"
+    ),
+    "It flares. Checks to Disable it are harder. It deals 4d6 fire damage.": "4d6",
+    "It deals 4d6 fire damage (basic Reflex save, DC 22).": "4d6 reflex 22 True",
+    "It howls (DC 20 Will save).\nSpecial Whoever holds it takes 1d6 fire damage.": "will 20",
+    "It makes a spear Strike.\nMelee +1 striking spear +17, Damage 2d8 piercing": "2d8 17",
     TABLE.format("It stands.", "It slips. Whoever falls in takes 25 damage.", "It falls."): (
         "will 20"
     ),
@@ -58,6 +71,22 @@ CLEAR = {
     ),
 }
 DOUBTFUL = {
+    "It deals 4d6 fire damage and 2d6 spirit damage to fiends.": "has a condition",
+    "It deals 4d6 fire damage plus 1d6 fire damage on a critical failure.": "has a condition",
+    "Flames rise. Any creature that passes through takes 4d6 fire damage.": "has a condition",
+    "It fires three shards that each deal 1d4 force damage.": "is repeated",
+    "It deals 4d6 fire damage from hot oil and 2d6 cold damage (a critical failure stuns).": (
+        "more damage"
+    ),
+    "The victim falls 40 feet onto spikes, taking 2d6 piercing damage.": "amount was not found",
+    "It casts fireball (DC 22 Reflex save).": "casts a spell",
+    "It performs its routine.": "uses its routine",
+    "It deals 4d6 fire damage (Reflex half).": "no save was read",
+    "It deals 4d6 fire damage (DC 22 basic Fortitude or Reflex save).": "choice of saves",
+    "It deals 4d6 fire damage (DC 22 Reflex save; half on a success, or else double).": "kind of",
+    "It injects the victim with a venom.": "exposes creatures",
+    f"It makes a jaws Strike. On a hit, it also deals 2d6 cold damage.{JAWS}": "more damage",
+    f"It makes a jaws Strike that deals half damage.{JAWS}": "differ from its usual",
     "It deals 4d6 fire damage to the opener and 2d6 fire damage to all others.": "more damage",
     "Whenever the victim takes at least 10 fire damage, it screams.": "has a condition",
     "It is netted (DC 20 Reflex save), and the net is cut by 6 fire damage.": "read as its damage",
@@ -108,8 +137,9 @@ def test_a_complex_hazards_attack_belongs_to_its_routine(pathfinder, bring):
     assert "jaws +13" in statue.effect
 
 
-def test_a_complex_hazard_that_names_its_weapon_as_it_goes_off_is_marked(pathfinder, bring):
-    [mark] = bring(pathfinder, hazard(f"Its jaws snap at all.\nRoutine It bites.{JAWS}")).marks
+@pytest.mark.parametrize("effect", ["Its jaws close on all.", "It bites the triggering creature."])
+def test_a_complex_hazard_that_seems_to_attack_as_it_goes_off_is_marked(pathfinder, bring, effect):
+    [mark] = bring(pathfinder, hazard(f"{effect}\nRoutine It bites.{JAWS}")).marks
     assert ("may attack" in mark.doubt, mark.fields) == (True, FIELDS)
 
 
@@ -130,10 +160,18 @@ def test_two_checks_with_no_or_between_them_may_both_be_needed(pathfinder, bring
         ("DC 20 expert to hear it tick", "20 expert", False),
         ("DC 20 (trained) (or 0 if it is broken); DC 0 to see the statue", "20 trained", False),
         ("+8 or DC 22 Perception (master) to feel a draught", "22 master", False),
-        ("+8 (trained) or DC 22 (expert) to notice the dust", "22 expert", False),
-        ("+8 +8 (trained) or DC 22 (expert) to notice the dust", "22 expert", False),
-        ("+8 (DC 22 to find the gem in the fog)", "22", True),
+        ("+8 (trained) or DC 22 (expert) to notice the dust", "22 expert", True),
+        ("+8 +8 (trained) or DC 18 (trained) to notice the dust", "18 trained", False),
+        ("+8 (DC 22 to find the gem in the fog)", "18", True),
         ("+8 for initiative; noticing it has a DC of 0", "", False),
+        ("DC +8 (expert)", "18 expert", False),
+        ("DC 20 to notice the wire (expert)", "20 expert", False),
+        ("+8 (expert) or DC 18 to notice the vents", "18 expert", False),
+        ("+8 (expert) or DC 26 (master) to discover the levers", "18 expert", False),
+        ("+8; DC 0 to notice the pillar", "18", False),
+        ("+8 (expert) or DC 15 with darkvision", "18 expert", False),
+        ("+0 (noticing it is automatic)", "10", True),
+        ("DC 15 to notice the statue; DC 24 (expert) to notice that it is trapped", "15", True),
         ("DC 20, or DC 15 Arcana to sense it", "20", True),
         ("DC 20 to see it, by an expert", "20", True),
     ],
@@ -192,6 +230,11 @@ def test_a_starfinder_trap_has_its_save_or_its_attack(starfinder, bring, effect,
         ("1 minute, while nothing stirs.", (None, False)),
         ("If the idol isn't destroyed, it returns after 1 month.", (30 * 86400, False)),
         ("It stops 1 minute after all leave but resets immediately.", (None, True)),
+        ("It resets automatically over the next hour.", (3600, False)),
+        ("It resets after thirty minutes.", (1800, False)),
+        ("It resets after 1 day unless the bones are buried.", (86400, False)),
+        ("The guards can reset the trap in 10 minutes.", (None, False)),
+        ("It must be reset by hand, but creatures can still fall in.", (None, True)),
         ("1 minute, as the dust settles.", (60, False)),
         ("It resets after 2 hours and is destroyed forever if the ghost rests.", (7200, False)),
         ("It resets automatically if triggered and doesn't reset if disabled.", (None, True)),
@@ -204,3 +247,20 @@ def test_a_starfinder_trap_has_its_save_or_its_attack(starfinder, bring, effect,
 def test_a_reset_goes_on_the_clock_unless_it_waits_for_an_event(pathfinder, bring, line, read):
     arrival = bring(pathfinder, f"{hazard()}\nReset {line}")
     assert ((arrival.record.reset, arrival.record.persistent), arrival.marks) == (read, ())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "It resets automatically. This takes 1 hour.",
+        "Automatic (1 minute)",
+        "It resets automatically overnight.",
+        "It fades after 1 minute and resets the next day.",
+        "It resets after 1 hour of sunlight.",
+        "It resets after 1 hour. It must first be wound by hand.",
+        "It can trigger any number of times.",
+    ],
+)
+def test_a_reset_with_another_time_or_a_task_is_marked(pathfinder, bring, line):
+    [mark] = bring(pathfinder, f"{hazard()}\nReset {line}").marks
+    assert mark.fields == ("reset", "persistent")

@@ -16,6 +16,9 @@ BELLS = {
     "windows": "\ufeff" + samples.MARKDOWN.replace("\n", "\r\n"),
     "pdf": samples.PDF,
     "web page": WEB_PAGE,
+    "headings in prose": WEB_PAGE.replace(
+        "Stealth", "A complex web of ropes hangs here. Try to Disable it with Stealth.\nStealth"
+    ),
     "split words": WEB_PAGE.replace("damage", "dam-\nage").replace("Fortitude", "For\xad\ntitude"),
     "page break": WEB_PAGE.replace("DC 22 ", "\nOUR OWN TESTS\n\n12\n\nDC 22 "),
     "statblock": samples.STATBLOCK,

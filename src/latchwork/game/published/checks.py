@@ -73,7 +73,7 @@ class Skills:
             r"(?: required| needed)?\)",
             "count": rf"\b{NUMBER}\b(?= (?:total |successful |separate ){{0,2}}(?:DC|{skill}))",
             "joint": r"\bor\b|,|/",
-            "filler": r"\b(?:an?|either|total|successful|separate|skill|checks?)\b",
+            "filler": r"\b(?:an?|single|either|total|successful|separate|skill|checks?)\b",
             "prose": r"\([^()]{0,300}\)|\w+|\S",
         }
         return re.compile("|".join(f"(?P<{kind}>{each})" for kind, each in kinds.items()), re.I)
@@ -186,5 +186,5 @@ def _share_ranks(checks: list[PrintedCheck]) -> None:
             for check in others:
                 check.rank = last.rank
     for check in checks if is_given_once else ():
-        if not check.rank and checks[-1].rank:
+        if not check.rank and (checks[-1].rank or (checks[0].rank and check.dc == checks[0].dc)):
             check.doubts.append("A rank is given for one of these skills, and may be for all.")

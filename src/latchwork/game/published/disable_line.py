@@ -13,6 +13,7 @@ from latchwork.game.published.offers import PrintedOffer, find_offers
 from latchwork.game.published.parts import PrintedParts, read_parts
 from latchwork.game.published.printed_ways import DisableLine, PrintedWay
 from latchwork.game.published.purposes import Does, what_it_does
+from latchwork.game.published.rest_of_block import doubt_by_the_rest
 from latchwork.sheets.fields import Notes
 
 LONGEST_LINE = 3000
@@ -31,20 +32,13 @@ _TAKES_TIME = pattern(
 )
 _A_CAVEAT = pattern(
     r"\b(?:once|after|if|when) [^,]{0,60}(?:disabled|removed|opened)\b|\bsuccess"
-    r"|\b(?:followed by|must|requir\w+|needs?|provided)\b"
+    r"|\b(?:followed by|must|requir\w+|needs?|provided|again|to then|(?<!as )if"
+    r"|while (?:holding|wearing)"
+    r"|(?:once|after) (?:\w+ ){1,3}(?:is|are|been) (?!trigger|activ)\w+e[dn]|^for an?)\b"
     r"|\b(?:but|however|although|though)\b.*(?:\b(?:not|only|still)|n['’]t)\b"
 )
 _ALL_AT_ONCE = pattern(r"\b(?:disable|deactivate|disarm) the (?:entire|whole)\b")
-_BIT_BY_BIT = pattern(
-    r"[^.]{0,80}(?:\b(?:each|every|per) (?!round|turn|time)(?:[\w'’-]+ ){0,6}"
-    r"(?:disabled|deactivated|disarmed|exorcised)\b|\ball [\w ]{1,40} (?:are|be) disabled\b"
-    r"|\b(?:each|every|per) success(?:ful)?\b[^.]{0,40}\bdisabl|\bsuccesses\b[^.]{0,40}\bdisabl"
-    r"|\bdisabl[^.]{0,40}\bsuccesses\b"
-    r"|\b(?:los|reduc)\w+ [^.]{0,40}\bactions?\b[^.]{0,30}"
-    r"\b(?:for (?:each|every)|per(?! turn| round))\b"
-    r"|\b(?:for (?:each|every)|per) [^.]{0,80}\b(?:loses|fewer) (?:\w+ )?actions?)[^.]{0,80}"
-)
-_ONE_BY_SPELL = pattern(r"\b(?:counteract|dispel) (?:each|one of|a single)\b.{0,80}")
+_A_SHORT_CUT = pattern(rf"{_ALL_AT_ONCE.pattern}|\b(?:instantly|immediately|outright|at once)\b")
 
 _MAY_NEED_MORE = "It may need more successes or parts than were read."
 _ONLY_DELAYS = "This was read as only delaying or dodging it, and so is not a way."
@@ -101,10 +95,8 @@ class _Reader:
             line.doubt(_ONLY_DELAYS, self.text)
         if len(self.part_names) > 1:
             line.doubt("These ways work on different parts, which may not add up.", self.text)
-        said = _BIT_BY_BIT.search(self.elsewhere) or _ONE_BY_SPELL.search(self.text)
-        if said and line.ways and self._one_success_ends_it() and not line.marks:
-            why = "One success disables it, but the text speaks of doing so bit by bit."
-            line.doubt(why, said[0])
+        if not line.marks:
+            doubt_by_the_rest(line, self.text, self.elsewhere, self.skills)
         line.drop_unfinished_steps(self.found.stage)
         line.doubt_ways_without_parts()
         line.pooled = bool(self.total) and len(line.ways) > 1
@@ -118,7 +110,8 @@ class _Reader:
         if not (total := next(filter(None, totals), None) if offered else None):
             return None
         is_counted_twice = {check.successes for check in checks} - {None, total.needed}
-        if not total.is_plain or is_counted_twice or self.found.stage > 1:
+        has_a_short_cut = any(_A_SHORT_CUT.search(offer.purpose) for offer in self.found.offers)
+        if not total.is_plain or is_counted_twice or has_a_short_cut or self.found.stage > 1:
             why = f"This was read as {total.needed} successes, by any of the ways."
             self.line.doubt(why, total.clause)
         return total
@@ -172,7 +165,7 @@ class _Reader:
         adds_up = bool(self.total or offer.is_counted)
         match what_it_does(offer.words, skill in self.skills.seldom_disable):
             case Does.OPENS_A_WAY_OUT if not adds_up:
-                is_way = self._one_success_ends_it()
+                is_way = self.line.one_success_ends_it
                 is_doubtful = is_way and len(self.found.offers) > 1
             case Does.MAY_ONLY_SHELTER:
                 is_way, is_doubtful = True, not self.total
@@ -192,9 +185,6 @@ class _Reader:
         if is_doubtful:
             doubts.append(_MAY_NOT_DISABLE if is_way else _ONLY_DELAYS)
         return is_way
-
-    def _one_success_ends_it(self) -> bool:
-        return all(way.successes * way.parts == 1 for way in self.line.ways)
 
     def _read_purpose(
         self, offer: PrintedOffer, times: int | None, doubts: list[str]

@@ -3,7 +3,8 @@
 import re
 
 _WORDS = "one two three four five six seven eight nine ten eleven twelve"
-NUMBERS = {word: number for number, word in enumerate(_WORDS.split(), 1)}
+_LARGER = {"fifteen": 15, "twenty-four": 24, "twenty": 20, "thirty": 30}
+NUMBERS = {word: number for number, word in enumerate(_WORDS.split(), 1)} | _LARGER
 NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d{{1,2}})"
 RANK = "untrained|trained|expert|master|legendary"
 DICE = r"\d{1,3}d\d{1,3}(?: ?[-+–−] ?\d{1,3}(?![\dd]))?+"

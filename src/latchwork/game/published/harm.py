@@ -29,8 +29,23 @@ _ONLY_SOME = pattern(
     r"|\b(?:any|an?|all|each|those) (?:[\w-]+ ){0,2}(?<! in )(?<! of )(?:that|who) (?!deal)"
     r"|\bcritical|\bon a (?:fail|succe|hit)|\bcan (?:\w+ )?attempt"
 )
+# The first damage is not dealt as it goes off, if it waits for its victim to do something.
+_AWAITS_A_DEED = pattern(
+    r"\b(?:that|who|which) (?:\w+ly |later |then )?(?:enter|pass|touch|move|cross|walk|step|attempt"
+    r"|tries|try|leave|open|attack|strike|read|drink|eat|remain|stay|succeed)(?:e?s)?\b"
+    r"|\b(?:next time|(?:on|during) its (?:\w+ )?turn|attempts? to|on a success)\b|^While\b"
+    r"|\bor (?:the|its) \w+ takes?\b"
+)
+_FOR_SOME = pattern(
+    r"(?: damage)?\)? (?:on an? (?:critical|fail)|against|(?:to|for) (?:(?:any|all|an?|each) )?"
+    r"(?:fiends?|undead|adjacent|those|others|(?:un)?holy|evil|good|\w+ (?:that"
+    r"|who|wearing)(?! fall| is| are)))"
+)
+_SEVERAL_HITS = pattern(r"\b(?:that each|, each|each of which) (?:\w+ )?(?:deal|inflict)")
+_NO_RIDER = pattern(r"(?:\w+ ){1,2}(?:that|who) (?:(?:is|are) (?:with)?in|succeeds?(?= take))\b")
 _CONDITION = pattern(
-    r"\b(?:(?<!as )if(?! (?:\w+ ){1,2}fails?\b)|unless|^when|at least|per|additional|extra|instead"
+    r"\b(?:(?<!as )if(?! (?:\w+ ){1,2}fails?\b)|unless(?! \w+ succeeds?)|^when"
+    r"|at least|per|additional|extra|instead"
     r"|for (?:each|every)|up to \d+d\d+)\b|\bor \(?\d"
 )
 _IS_DEALT = pattern(
@@ -40,7 +55,11 @@ _IS_DEALT = pattern(
 _IS_OPTIONAL = pattern(r"\b(?:can|may|might|would)\b(?! (?:see|hear))")
 _GOES_ON = re.compile(r";|, and |\band (?:must|is|are|becomes?)\b|\bDC |\bplus\b|\([^()]*critical")
 _UNNUMBERED = re.compile(r"\b(?:tak|deal|inflict)\w* (?!no )(?![^.]*persistent)[^.]{0,40}damage")
-_A_FALL = pattern(r"\b(?:plus|to|and|as well as) (?:\w+ )?(?<!\d )falling damage(?! \()")
+_A_FALL = pattern(r"\b(?:fall(?:s|ing)?|drops?|plummets?) \d\d+ feet|(?<!\d )\bfalling damage\b")
+_HURT_BY_A_FALL = pattern(
+    r"\d (?:\w+ ){0,2}(?:bludgeoning|falling)|\bno (?:falling )?damage|\d damage"
+)
+_OR_ANOTHER = r"(?: sav\w+(?: throw)?)?,? or (?:an? )?(?:basic )?"
 _A_ROLL = pattern(r"\bDC \d|\b(?:attempts?|makes?|rolls?|succeeds?|must)\b[\w ]{0,24}\bsav[ei]")
 
 
@@ -83,9 +102,12 @@ class HarmReader:
         name = rf"\b(?:(?-i:{'|'.join(spellings)})\b|(?:{'|'.join(saves)})(?= sav))"
         self._saves = pattern(
             rf"(?:{adjective} )?(?:DC:? ?(?P<dc>\d{{1,3}}) (?:{adjective} )?(?P<name>{name})"
-            rf"|(?P<name_first>{name})(?: saves?| saving throws?)?:? \(?DC:? ?(?P<dc_last>\d+))"
+            rf"|(?P<name_first>{name})(?: saves?| saving throws?)?(?:[:,]| against(?: a)?)?"
+            r" \(?DC:? ?(?P<dc_last>\d+))"
             rf"(?:,? \(?{adjective}\b| sav\w+(?: throws?)?(?: \({adjective}\)|, {adjective}))?"
         )
+        self._bare_save = pattern(rf"\((?:{adjective} )?{name}")
+        self._choice = pattern(rf"{name}{_OR_ANOTHER}{name}")
         kinds = rf"(?: points? of)?(?:(?:,| or|, or| &)? (?:persistent|splash|{types})\b){{1,9}}"
         flat = rf"\d{{1,3}}(?=(?: points? of)? damage|{kinds})"
         self._amounts = re.compile(
@@ -112,11 +134,12 @@ class HarmReader:
                 self._read_saves(harm, clause, had_damage)
         for clause in clauses:
             words = self._asides.sub("", clause)
-            if not harm.save and _A_ROLL.search(words):
+            if not harm.save and (_A_ROLL.search(words) or self._bare_save.search(words)):
                 harm.doubts.setdefault("It asks for a roll, but no save was read.", clause)
-            is_plain = not _is_rider(clause) and not self._amounts.search(clause)
-            is_unnumbered = not harm.damage and is_plain and _UNNUMBERED.search(words)
-            if is_unnumbered or _A_FALL.search(words):
+            has_an_amount = harm.damage or self._amounts.search(clause)
+            is_unnumbered = _UNNUMBERED.search(words) and not has_an_amount
+            is_a_bare_fall = _A_FALL.search(words) and not _HURT_BY_A_FALL.search(text)
+            if (is_unnumbered or is_a_bare_fall) and not _is_rider(clause):
                 harm.doubts.setdefault("It deals damage, but the amount was not found.", clause)
             is_said = harm.save and harm.save.has_adjective
             if not is_said and self._adjective.search(self._saves.sub("", words)):
@@ -128,7 +151,11 @@ class HarmReader:
             if harm.save is None:
                 harm.save = save
                 before = clause.removesuffix(save.after)
-                if _LATER.search(before) or _LATER.match(save.after.removeprefix(" save").strip()):
+                if self._choice.search(clause):
+                    harm.doubts["It allows a choice of saves, and the first was read."] = clause
+                elif _LATER.search(before) or _LATER.match(
+                    save.after.removeprefix(" save").strip()
+                ):
                     harm.doubts["This save may not be rolled as it goes off."] = clause
                 elif had_damage and save.has_adjective and self._amounts.search(clause):
                     harm.doubts["This save may be for other damage than was read."] = clause
@@ -147,7 +174,7 @@ class HarmReader:
         before = clause[: pieces[0].start()]
         if harm.damage:
             is_for_all = not (harm.save or self.saves_in(clause) or _LATER.search(clause))
-            if is_for_all or not _is_rider(clause):
+            if is_for_all or not _is_rider(clause) or _NO_RIDER.match(clause):
                 harm.doubts["It deals more damage, which is left to you."] = clause
             return True
         has_own_save = any(save[:2] != (harm.save or save)[:2] for save in self.saves_in(clause))
@@ -172,11 +199,25 @@ class HarmReader:
         is_dealt = _IS_DEALT.search(clause[: found[0].start()]) and not _IS_OPTIONAL.search(before)
         if not (is_dealt and all(map(_is_named_as_damage, pieces))):
             harm.doubts["This roll was read as its damage."] = clause
-        elif is_apart or _CONDITION.search(about) or _LATER.search(about):
+        elif is_apart or _is_qualified(before, about, after):
             harm.doubts["Its damage has a condition or is repeated."] = clause
-        elif pieces[-1] not in joined and not re.search("critical|on a fail", after):
+        elif pieces[-1] not in joined and not _is_for_a_bad_save(after, pieces[-1]):
             harm.doubts["It deals more damage, which is left to you."] = clause
         return True
+
+
+def _is_qualified(before: str, about: str, after: str) -> bool:
+    """Whether damage is only for some victims, waits for something or is dealt several times."""
+    if _CONDITION.search(about) or _LATER.search(about) or _FOR_SOME.match(after):
+        return True
+    return bool(_AWAITS_A_DEED.search(before) or _SEVERAL_HITS.search(before))
+
+
+def _is_for_a_bad_save(after: str, piece: re.Match[str]) -> bool:
+    """Whether a further piece of damage, among the words `after` the first, needs a bad roll."""
+    up_to_its_end = after.removesuffix(piece.string[piece.end() :])
+    own_words = re.split("[();]", piece.string[piece.end() :])[0]
+    return bool(re.search("critical|on a fail", up_to_its_end + own_words))
 
 
 def _is_rider(clause: str) -> bool:

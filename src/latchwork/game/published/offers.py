@@ -116,6 +116,10 @@ def _regular(text: str, skills: Skills) -> str:
     for word in (*skills.names, *RANK.split("|"), "successes", "counteract", "dispel"):
         split = "(?:- ?)?".join(word)
         text = re.sub(split, lambda found: re.sub("- ?", "", found[0]), text, flags=re.I)
+    if skills.family:
+        text = _with_topics_in_full(text, skills)
+    text = re.sub(rf"\((?:all|both|requires) ({RANK})(?: proficiency)?\)", r"(\1)", text)
+    text = re.sub(r"\(no minimum(?: proficiency)?\)", "(untrained)", text)
     for action, skill in skills.actions.items():
         text = re.sub(rf"(?<=DC \d\d )(?:{action})\b", skill.title(), text)
     text = re.sub(rf"\b({names})(?=checks?\b|to\b)", r"\1 ", text, flags=re.I)
@@ -128,6 +132,16 @@ def _regular(text: str, skills: Skills) -> str:
     text = _RANK_WITH_MORE.sub(r"(\1) (", _DC_WITH_RANK.sub(r"\1 (\2)", text))
     after_a_check = rf"(\bDC \d{{1,3}}|\b(?:{names})),? {_BARE_RANK}"
     return _TOTAL_IN_BRACKETS.sub(r"; \1", re.sub(after_a_check, r"\1 (\2)", text, flags=re.I))
+
+
+def _with_topics_in_full(text: str, skills: Skills) -> str:
+    """ "Mining or Labor Lore" becomes "Mining Lore or Labor Lore"."""
+    family, names = str(skills.family).title(), "|".join(skills.names).title()
+    topic = rf"(?!{names}|{family}|DC\b)[A-Z][a-z]+"
+    shortened = (
+        rf"(?:^|(?<=, )|(?<=\d )|(?<=or )){topic}(?=(?:, {topic}){{0,4}},? or {topic} {family})"
+    )
+    return re.sub(shortened, rf"\g<0> {family}", text)
 
 
 def _lists_a_way(clause: str, first: Run, rest: list[str]) -> bool:

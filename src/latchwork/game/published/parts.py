@@ -27,6 +27,10 @@ _SOME_GROUND = pattern(
 )
 # "One of the two ropes" may be enough, if the words go on to say what that does.
 _AND_SO = pattern(r",|\b(?:to|so|that|which|thereby|thus|causing|and(?! \w+ it\b))\b")
+_UNSETTLES_A_COUNT = pattern(
+    rf"\b(?:any|half|most|{NUMBER}(?: or more)?) of them\b|\bon (?:each|either) side\b|\bdozen\b"
+)
+_USES = pattern(r"\b(?:wedge|light|place|put|insert|throw|sing|say|offer|recite|draw|use) $")
 _SAFE_GROUND = pattern(r"\b(?:from|while in) an?y? adjacent")
 _UNCOUNTED = "It seems to have several parts, but their number was not found."
 _SEVERAL = "|".join(word for word, number in NUMBERS.items() if number > 1)
@@ -88,6 +92,10 @@ def _read_part(
     is_sure = is_sure or _goes_one_by_one(noun, block)
     # "Twice for each of the two" may be two successes or four, and one open door may be enough.
     is_sure = is_sure and not times == count == 2 and not {"door", "doors"} & {*nouns}
+    # "A candle" may be a tool, and "any one" may be enough.
+    is_unsettled = part[0].lower().startswith("any") or _UNSETTLES_A_COUNT.search(f"{block} {line}")
+    is_a_tool = part["an"] and _USES.search(before)
+    is_sure = is_sure and not (is_unsettled or is_a_tool)
     doubt = None if is_sure else f"This was read as {count} parts, each to be beaten in turn."
     return PrintedParts(before + after, count, noun.rstrip("s"), doubt)
 

@@ -39,6 +39,10 @@ class DisableLine:
     other_ways: list[str] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
 
+    @property
+    def one_success_ends_it(self) -> bool:
+        return all(way.successes * way.parts == 1 for way in self.ways)
+
     def doubt(self, sentence: str, words: str) -> None:
         self.marks.append(doubt(sentence, words, "way", "pooled"))
 

@@ -8,7 +8,7 @@ from latchwork.game.published.figures import TIME, pattern
 _TO = r"(?:to )?(?:\w+ly )?"
 _DELAY = pattern(
     rf"\bfor (?:up to |the next )?{TIME}|\buntil the (?:end|start|beginning)\b"
-    r"|\b(?:momentarily|briefly|for a (?:moment|time|while))\b"
+    r"|\b(?:momentarily|briefly|for a (?:moment|time|while)|(?:this|for the) (?:round|turn))\b"
 )
 # With one of these, a delay may be the time that the work takes, or lead to the hazard's end.
 _MORE_THAN_A_DELAY = pattern(
@@ -23,7 +23,7 @@ _LEAVES_IT_WORKING = pattern(
 )
 _MOVE = (
     "(?:step|jump|leap|hop|squeeze|shimmy|sneak|slip|move|run|crawl|creep|walk|tiptoe|duck|dive"
-    "|dash|weave|balance)"
+    "|dash|weave|balance|(?:Long|High) Jump|vault)"
 )
 _MOVES_PAST = pattern(
     rf"{_TO}(?:dodge|evade|escape|outrun|{_MOVE} (?:\w+ly )?"
@@ -51,11 +51,16 @@ _OPENS_A_WAY_OUT = pattern(
 _HELPS = pattern(
     rf"{_TO}(?:resist|withstand|endure|survive|protect|shield|hide|pass|cross|climb|swim|approach"
     r"|reach|reduce|slow|delay|lessen|hamper|retrieve|rescue|ward against being|breathe|guide|warn"
-    r"|reveal|expose|uncover|access|break out|traverse|maneuver|wade|fly|ignore)\b(?! and)"
+    r"|reveal|expose|uncover|access|break out|traverse|maneuver|wade|fly|ignore|stall|buy|leap"
+    r"|vault|rouse|wake|Recall Knowledge|identify (?:it|them)$)\b(?! and)"
 )
 _DOES_LESS = pattern(
     r"\b(?:until (?!it |they )|as long as|for the (?:rest|duration)|next (?:turn|round|action)"
-    r"|from using|(?:from|\w+ing|\w+e) you(?:$|,))"
+    r"|from (?:using|resetting)|(?:from|\w+ing|\w+e) you(?:$|,)|long enough|while (?:others|allies)"
+    r"|(?:less|half|reduced?) (?:its |the )?damage|easier|still \w+s?\b"
+    r"|(?:different|another) target"
+    r"|(?:let|allow)\w* (?:you|them|the (?:party|PCs?))\b|the (?:wearer|speaker)|spare"
+    r"|(?:creature|victim|ally|target) (?:free|out)\b|from (?:moving|advancing|spreading))"
 )
 _ENDS_IT = pattern(
     r"\b(?:disabl|deactivat|disarm|dispers|dispel|disrupt|banish|exorci[sz]|destroy|neutraliz"

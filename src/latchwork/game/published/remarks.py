@@ -69,7 +69,7 @@ _ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
 _TOTAL = pattern(
     rf"(?P<after>\bafter )?\b(?P<number>{NUMBER}) (?:total |such |cumulative )?"
     r"(?:success(?:es| are)|successful (?:\w+ )?(?:checks|attempts)|checks(?= are)"
-    r"|of the (?:following|above) checks)\b"
+    r"|of the (?:following|above)(?: checks)?)\b"
     rf"|\b(?:on|after|with) the (?P<place>{'|'.join(_ORDINALS)}) success(?:ful \w+)?\b"
 )
 _IS_NEEDED = pattern(
@@ -78,7 +78,7 @@ _IS_NEEDED = pattern(
 _IS_DISABLED = pattern(r"\bis (?:\w+ly )?(?:disabled|deactivated|destroyed)\b|\bends\b")
 _QUALIFIES_A_TOTAL = pattern(
     rf"\b(?:{NUMBER}|{RANK}|DCs?|each|per|same|different|consecutive|row|before|within|only"
-    r"|once|if|when|more|than|check\b)\b"
+    r"|once|if|when|more|than|ability|action|reaction|check\b)\b"
 )
 _BESIDE_A_TOTAL = pattern(
     r"\([^()]*\b(?:counts? as|combination|or (?:one|a) critical)\b[^()]*\)| unless .*"

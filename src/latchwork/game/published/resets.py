@@ -4,21 +4,24 @@ A reset is on the clock, is at once, or plainly waits for someone or something. 
 doubt.
 """
 
+import re
 from typing import NamedTuple
 
-from latchwork.game.published.figures import DICE, NUMBER, TIME, number_of, pattern
+from latchwork.game.published.figures import DICE, NUMBER, TIME, UNIT, number_of, pattern
 from latchwork.game.published.markup import one_line, sentences
 from latchwork.sheets.fields import Notes
 
 _WORDS_OF_A_PLAIN_RESET = 10
 _DAYS = {"week": 7, "month": 30, "year": 365}
 _TIME = pattern(
-    rf"(?<![\w-])(?<!half )(an?|each(?! round)|{NUMBER}) "
-    r"(second|round|minute|hour|day|week|month|year)s?\b"
+    rf"(?<![\w–-])(?<!half )(an?|(?:each|every|per)(?! round)|the next(?= hour| minute)|{NUMBER})"
+    r"(?: full)? (second|round|minute|hour|day|week|month|year)s?\b(?! and a half)"
 )
+_ANY_TIME = pattern(rf"\b(?:(?<!['’]s ){UNIT}|overnight|tide)")
 _RESETS = pattern(
     r"\b(?:reset\w*|re-?forms?|re(?:activate|arms|charge|juvenate|grow|turn|generate|plenish|appear"
-    r"|manifest)(?:e?[sd])?|(?:can|ready to) (?:\w+ ){1,3}(?:again|another)|always active"
+    r"|manifest)(?:e?[sd])?|grows? back|(?:can|ready to) (?:\w+ ){1,3}(?:again"
+    r"|another)|always active"
     rf"|again (?:for|after|in))\b|^{TIME}(?:,|$)"
 )
 _AT_ONCE = pattern(
@@ -29,19 +32,29 @@ _AT_ONCE = pattern(
 _GOES_ON = pattern(
     r"(?:(?:once|after|though|although) [^,]*, )?(?!if|unless|while|when)(?:though )?(?:\w+ ){1,3}"
     r"(?:(?:still (?!function|must|need|require|has)|continues? to )\w+|can fall\b)"
+    rf"(?![^,]*\bfor {TIME})"
+)
+_NEEDS_NO_RESET = pattern(
+    r"\b(?:can|will) still (?:fall|trigger|be triggered)|n(?:o|['’])t need to (?:be )?reset"
+    r"|\bresets as soon as it(?:['’]s| is) triggered"
+)
+_MAY_GO_ON = pattern(
+    r"\b(?:repeatedly|any number of|(?:each|every) time|(?:remains|stays) (?:active|dangerous)"
+    r"|continu\w+)\b"
 )
 _NEVER = pattern(r"none|no|never|manual(?:ly)?|repair|[-–—]|")
 # The clock starts when it goes off, and a disabled trap never resets, so these change nothing.
 _HARMLESS = pattern(
     r"\b(?:after|once|if|when) (?!which)(?:it(?:'s| is)? )?(?:[\w'’]+ ){0,4}?(?<!not )"
-    r"(?:trigger|activat|fire[sd]|sprung|use\b|used|falls in)\w*"
+    r"(?:trigger|activat|fire[sd]|sprung|use\b|used|falls in|manifest|goes off)\w*"
     r"|\b(?:unless|(?:if|as long as) [\w '’]{0,30}?(?:not|n['’]t)) (?:\w+ ){0,5}?"
     r"(?:disabled|destroyed|eradicated)\b[^,]*"
+    rf"|,? unless (?!.*{UNIT}).*"
     r"|\bafter \w+ing(?=,|$)|\b(?:cannot|\w+n['’]t) (?=(?:\w+ ){1,4}again for)"
     r"|\bafter which\b|\bmust (?:rest|wait|recharge)\b|\([^()]*\)"
 )
 _AN_EVENT = pattern(
-    r"\b(?:if|unless|while|when(?:ever)?|(?<!at )once|provided|as (?:long|soon) as|without"
+    r"\b(?:if|unless|while|when(?:ever)?|(?<!at )once|provided|as (?:long|soon) as|without|upon"
     rf"|after(?! (?:about |just |half )?{TIME}|\W*$))\b"
 )
 # Even with a time or an "immediately", these are for the GM to watch for.
@@ -52,7 +65,8 @@ _WAITS = pattern(
 _BY_SOMEONE = pattern(
     r"\b(?:manual\w*|by hand|labou?r|work|rebuil\w+|repair\w*|re(?:load|plac|fill|cast|stock)ed"
     r"|(?:must|can|to) be (?!triggered|activated)\w+|some(?:one|body)|(?:re)?winds it"
-    r"|reset\w+ the (?!instant|moment|next)|requires?|by \w+ing)\b"
+    r"|reset\w* the (?!instant|moment|next)|(?:can|to) reset it|requires?|by \w+ing"
+    r"|with an? \w+ of)\b"
 )
 _NOT_BY_THE_CLOCK = pattern(
     rf"{DICE}|\b(?:never|not|\w+n['’]t|cannot) (?:be )?(?:reset|re-?form|return)"
@@ -60,6 +74,10 @@ _NOT_BY_THE_CLOCK = pattern(
 )
 _SPEAKS_OF_A_RESET = pattern(rf"{_RESETS.pattern}|\b(?:again|ready|stops)\b")
 _AND_ALSO = pattern(r" but | and (?=(?:is|can be) (?:\w+ly )?d\w+ed\b|(?:does|will) ?n|won['’]t)")
+_BRACKETS = pattern(r"(?<=\()[^()]*(?=\))")
+_ADDS_TO_A_RESET = pattern(
+    rf"\b(?:(?:takes?|again for) {TIME}|manual\w*|by hand|must|requires?|only)\b|^(?:{TIME}$|once )"
+)
 _NEGATION = pattern(r"\b(?:not|never|until)\b|n['’]t\b")
 _DOUBT = "Check when it is live again after it goes off."
 
@@ -81,22 +99,41 @@ def read_reset(text: str) -> Reset:
     if _NEVER.fullmatch(text.rstrip(".")):
         return Reset()
     first, *others = [*sentences(text)] or [text]
-    if _GOES_ON.match(first):
+    if _GOES_ON.match(first) or _NEEDS_NO_RESET.search(text):
         return Reset(at_once=True, text=text)
-    plain = _HARMLESS.sub("", first).replace("daily", "each day")
+    plain = _HARMLESS.sub("", first).replace("daily", "each day").replace("hourly", "each hour")
     words = next((each for each in _AND_ALSO.split(plain) if _RESETS.search(each)), plain)
     # A later sentence that resets it with no condition may be the one that counts.
     is_alone = not any(map(_sets_a_time, others))
+    is_plain_text = is_alone and not _MAY_GO_ON.search(plain)
     if _is_for_the_gm(words):
-        return Reset(text=text, doubt=None if is_alone and _plainly_waits(words) else _DOUBT)
+        return Reset(text=text, doubt=None if is_plain_text and _plainly_waits(words) else _DOUBT)
     times, at_once = {*map(_as_typed, _TIME.findall(words))}, bool(_AT_ONCE.search(words))
     is_known = (len(words.split()) <= 3 or _RESETS.search(words)) and not _NEGATION.search(words)
-    is_sure = is_known and is_alone and (len(times) == 1 if times else at_once)
+    is_sure = is_known and is_alone and _has_one_time(words) and not _is_qualified(text, words)
     is_short = not others and "(" not in first and len(first.split()) <= _WORDS_OF_A_PLAIN_RESET
     if not (_TIME.search(first) or at_once or _SPEAKS_OF_A_RESET.search(words)):
-        return Reset(text=text, doubt=None if is_alone else _DOUBT)
+        return Reset(
+            text=text, doubt=None if is_plain_text and not _ANY_TIME.search(first) else _DOUBT
+        )
     left, doubt = "" if is_sure and is_short else text, None if is_sure else _DOUBT
     return Reset(min(times, default=None), at_once and not times, left, doubt)
+
+
+def _has_one_time(words: str) -> bool:
+    """Whether these words give one time, or "at once", and speak of no other."""
+    times, rest = _TIME.findall(words), _TIME.sub("", words)
+    if _ANY_TIME.search(_AT_ONCE.sub("", rest)) or re.search(rf"{UNIT} (?:of|in)\b", words):
+        return False
+    is_immediate = re.search(r"\b(?:immediate|instant)", words, re.I)
+    return len(times) == 1 and not is_immediate if times else bool(_AT_ONCE.search(words))
+
+
+def _is_qualified(text: str, words: str) -> bool:
+    """Whether the line's other clauses or its brackets add a time or a task to these `words`."""
+    clauses = [*_BRACKETS.findall(text), *(p for s in sentences(text) for p in _AND_ALSO.split(s))]
+    others = [each for each in clauses if words not in _HARMLESS.sub("", each)]
+    return any(_ADDS_TO_A_RESET.search(each) for each in others)
 
 
 def _is_for_the_gm(words: str) -> bool:
@@ -123,6 +160,6 @@ def _sets_a_time(clause: str) -> bool:
 
 def _as_typed(time: tuple[str, str]) -> str:
     count, unit = (each.lower() for each in time)
-    amount = 1 if count in ("a", "an", "each") else number_of(count)
+    amount = 1 if count in ("a", "an", "each", "every", "per", "the next") else number_of(count)
     amount, unit = (_DAYS[unit] * amount, "day") if unit in _DAYS else (amount, unit)
     return f"{amount} {unit}{'s' * (amount != 1)}"

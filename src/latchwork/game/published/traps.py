@@ -21,8 +21,9 @@ _LONGEST_EFFECT = 2000
 _SEE_NOTES = "… (The rest is in the notes.)"
 _USUAL = (("parts", 1), ("stage", 1))
 _GOES_OFF_AGAIN = pattern(
-    r"[^.]{0,99}\b(?:(?:trigger|activat|fir|go)\w* (?:off )?again|(?:trap|hazard|haunt|it) resets"
-    r"|re-?arms|remains active)\b[^.]{0,99}"
+    r"[^.]{0,99}\b(?:(?:trigger|activat|fir|go)\w* (?:off )?again|(?:trap"
+    r"|hazard|haunt|it) (?:then )?resets"
+    r"|re-?arms|recharges|remains active)\b[^.]{0,99}"
 )
 _OPENS = pattern(r"\b(?:(?:un)?lock(?:s|ed)?|(?<!trap )doors?|lids?|chests?|trunks?)\b")
 

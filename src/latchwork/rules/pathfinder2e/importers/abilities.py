@@ -30,8 +30,8 @@ _READER = published.HarmReader(
 _EFFECT = re.compile(r"\b(?:Effect|EFFECT)\b:? ?|(?m:^)effect: ?")
 _TRIGGER = re.compile(r"\b(?:Trigger|TRIGGER)\b:? ?(.*)", re.S)
 _ATTACK = re.compile(
-    r"(?:Melee|Ranged)\b(?: ?\[[^\[\]]*\]| ◆| pf2:\w)? ?(?P<name>[^+(]*)(?:\([^\d()]*\) )?"
-    r"[+(](?P<bonus>\d+)"
+    r"(?:Melee|Ranged)\b(?: ?\[[^\[\]]*\]| ◆| pf2:\w)? ?(?:\+[1-4] (?=[a-z][^+,]*\+\d))?"
+    r"(?P<name>[^+(]*)(?:\([^\d()]*\) |\(\d\) (?=\+))?[+(](?P<bonus>\d+)"
 )
 _DEGREES = ("Critical Success", "Success", "Failure", "Critical Failure")
 _DEGREE = re.compile(rf"\b({'|'.join(_DEGREES)})\b:? (?=[A-Z\d])")
@@ -41,13 +41,32 @@ _STRIKES = re.compile(
     r"|\+\d+ (?:\w+ )?(?:attack|to hit)|\battack (?:bonus|modifier|roll) of"
 )
 _ALTERS_A_STRIKE = published.pattern(
-    r"\bdamage (?:is|are) (?:reduced|increased|halved|doubled)|\bwith an? [-+–]\d+ \w*"
+    r"\bdamage (?:is|are) (?:reduced|increased|halved|doubled)|\b(?:with"
+    r"|gain\w*|tak\w*) an? [-+–]\d"
+    r"|\bdeal\w* (?:half|double)|\bcan(?:not|['’]t) Strike"
 )
 _ON_A_HIT = re.compile(r"\b(?:On an? (?:\w+ )?(?:hit|Strike)|If (?:\w+ ){1,4}hits?)\b")
+_VICTIMS = r"(?:creature|target|intruder|character|PC|all|anyone|them)s?\b"
+_LASHES_OUT = published.pattern(
+    r"\b(?:fires?|shoots?|launch(?:es)?|hurls?|spews?|spits?|swings?|lash(?:es)?|punch(?:es)?"
+    r"|bites?|stabs?|slash(?:es)?)\b[^.]{0,60}\btriggering\b"
+)
+_USES_ITS_ROUTINE = published.pattern(r"\b(?:uses|performs|takes|as (?:\w+ )?in) its routine\b")
+_A_SPELL = published.pattern(
+    r"\b(?:casts?|casting) (?!(?:a |its |their )?(?:shadow|light|glow|spells?)\b)"
+    r"|\b\d+\w\w[- ](?:rank|level) (?!spell|counteract|effect|creature)"
+    r"|\beffects? of (?:an?|the) [\w ]+ spell"
+    r"|\bheightened to\b"
+)
+_EXPOSES = re.compile(r"\bexpos(?:ed|es|ing)\b(?! to the)|\b(?:injects|contracts)\b(?! and)")
 _DECIDES = published.pattern(rf"{_A_CHECK}|\+\d+ (?:\w+ )?modifier|\bon a (?:success|hit)")
-_HALF = published.pattern(r"\b(?:half(?: the| as much)?(?: \w+)? damage|for half|halve[sd]? the)\b")
-_DOUBLE = published.pattern(r"\b(?:doubled?|twice)\b")
-_FULL = published.pattern(r"\bfull\b|\bthe (?:listed )?damage\b|\btakes? \d")
+_THE_VICTIM = re.compile(r"(?:It|They|The (?:creature|target|character)) (?:\w+ )?takes?\b")
+_HALF = published.pattern(
+    r"\b(?:half(?: the| as much)?(?: \w+)? damage|for half|halve[sd]? the"
+    r"|damage is halved)\b|^half\b"
+)
+_DOUBLE = published.pattern(r"\b(?:double|twice)(?: \w+){0,3} damage|damage is doubled|^double\b")
+_FULL = published.pattern(r"\b(?:full|normal damage)\b|\bthe (?:listed )?damage\b|\btakes? \d")
 
 
 class Ability(NamedTuple):
@@ -81,7 +100,7 @@ def first_reaction(abilities: Sequence[Ability]) -> Ability | None:
     starters = [
         each
         for each in (*reactions, *abilities)
-        if re.search(r"\broll\w* [^.]{0,40}initiative", each.effect, re.I)
+        if re.search(r"\broll\w*\s[^.]{0,40}initiative", each.effect, re.I)
     ]
     return next(iter(starters or reactions), None)
 
@@ -103,6 +122,12 @@ def set_harm(trap: published.TrapReading, abilities: Sequence[Ability], is_compl
         for other in others:
             if other.trigger and other not in used and _READER.read(_flat(other.effect)).rolls:
                 harm.doubts["It has another trigger, whose effect is left to you."] = other.text
+    if _USES_ITS_ROUTINE.search(effect):
+        harm.doubts["It uses its routine as it goes off, which is left to you."] = effect
+    elif (
+        not (harm.damage or harm.doubts) and _A_SPELL.search(effect) and not _DEGREE.search(effect)
+    ):
+        harm.doubts["It casts a spell, whose figures the text may not give."] = effect
     trap.set_harm(harm, HARM_FIELDS)
     if harm.save:
         trap.values["basic"] = harm.save.has_adjective
@@ -121,11 +146,14 @@ def _read_effect(
     # A complex hazard's attacks belong to its routine, unless it makes one as it goes off.
     strikes = _STRIKES.search(lead) or aimed or (attacks and not is_complex)
     # What follows a hit is for the GM to ask for.
-    harm = _read_table(_ON_A_HIT.split(effect)[0] if strikes else effect, trap)
+    at_once, *on_a_hit = _ON_A_HIT.split(effect, maxsplit=1) if strikes else [effect]
+    harm = _read_table(at_once, trap)
     if strikes and harm.rolls:
         harm.doubts["It also attacks, but only this was read."] = effect
     elif strikes and attacks:
-        return _read_attack(named or aimed or attacks, effect, trap)
+        harm = _read_attack(named or aimed or attacks, effect, trap)
+        if on_a_hit and _READER.read(on_a_hit[0].partition(". ")[0]).damage:
+            harm.doubts["It deals more damage, which is left to you."] = effect
     elif strikes or (not harm.rolls and any(_is_hinted_at(each, lead) for each in attacks)):
         harm.doubts["It may attack as it goes off, but no attack was read."] = effect
     return harm
@@ -137,6 +165,8 @@ def _read_others(
     """A hazard whose effect has nothing to roll may expose its victims to a poison."""
     for other in others:
         if is_complex and not (other.name and other.name.lower() in effect.lower()):
+            if other.trigger and _READER.read(_flat(other.effect)).rolls:
+                harm.doubts["It has another trigger, whose effect is left to you."] = other.text
             continue
         text = _flat(other.text)
         if other.is_affliction and not harm.save:
@@ -145,7 +175,7 @@ def _read_others(
             harm.doubts = {} if harm.save else harm.doubts
         elif not other.is_affliction and _READER.read(text).rolls:
             harm.doubts["This may be what it does as it goes off."] = f"{other.name} {text}"
-    if not harm.save and re.search(r"\bexpos(?:ed|es|ing)\b(?! to the)", effect):
+    if not harm.save and _EXPOSES.search(effect):
         harm.doubts["It exposes creatures to something, but no save was read."] = effect
 
 
@@ -165,7 +195,10 @@ def _is_aimed(attack: Ability, effect: str) -> bool:
 
 
 def _is_hinted_at(attack: Ability, effect: str) -> bool:
-    return bool(re.search(rf"\b(?:attack|strik|{_weapon(attack)})", effect, re.I))
+    hint = (
+        rf"\b(?:attack|strik|{_weapon(attack)}[^.]*\b{_VICTIMS}|{_VICTIMS}[^.]*\b{_weapon(attack)})"
+    )
+    return bool(re.search(hint, effect, re.I) or _LASHES_OUT.search(effect))
 
 
 def _read_attack(
@@ -202,7 +235,7 @@ def _read_table(effect: str, trap: published.TrapReading) -> published.PrintedHa
     rows = {degree: each for degree, row in table.items() if (each := _READER.read(row)).damage}
     if harm.damage and rows.keys() - {"Critical Failure"}:
         harm.doubts["The damage that depends on the save is left to you."] = table[min(rows)]
-    elif list(rows) == ["Failure"] and _READER.read(table["Failure"].partition(". ")[0]).damage:
+    elif list(rows) == ["Failure"] and _is_for_its_victim(table["Failure"]):
         harm.damage = rows["Failure"].damage
         harm.doubts |= {why: row for why, row in rows["Failure"].doubts.items() if "damage" in why}
     elif rows:
@@ -222,10 +255,19 @@ def _read_table(effect: str, trap: published.TrapReading) -> published.PrintedHa
     return harm
 
 
+def _is_for_its_victim(row: str) -> bool:
+    """Whether a row's damage befalls whoever rolled that degree, and needs nothing more."""
+    first, *others = row.split(". ")
+    sentences = (first, *(each for each in others if _THE_VICTIM.match(each)))
+    return any(_READER.read(each).damage for each in sentences)
+
+
 def _may_be_basic(lead: str, table: Mapping[str, str]) -> bool:
     worst = table.get("Critical Failure", lead)
     has_own_dice = table and "full" not in worst and _READER.read(worst).damage
-    is_worse = _DOUBLE.search(worst) or has_own_dice
+    is_worse = (
+        re.search(r"\bdouble\b(?! the)", worst, re.I) or _DOUBLE.search(worst) or has_own_dice
+    )
     return "for half" in lead or bool("half" in table.get("Success", lead) and is_worse)
 
 

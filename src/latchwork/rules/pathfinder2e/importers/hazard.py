@@ -73,7 +73,9 @@ def _set_ways(trap: published.TrapReading, hazard: PrintedHazard, controls: Sequ
     line = published.read_disable_line(hazard.disable, SKILLS, hazard.original)
 
     def control_of(way: published.PrintedWay) -> str | None:
-        return next((each for each in controls if re.search(rf"\b{each}\b", way.note)), None)
+        return next(
+            (each for each in controls if re.search(rf"\b{each}(?:e?s)?\b", way.note)), None
+        )
 
     trap.set_ways(line, lambda way: _way_values(way, hidden=control_of(way) is not None))
     for control in dict.fromkeys(filter(None, map(control_of, line.ways))):

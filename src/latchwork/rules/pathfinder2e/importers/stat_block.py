@@ -17,12 +17,15 @@ _DISABLE = re.compile(published.heading("Disable", unless=r"(?:an?|the)\s[Dd]evi
 _RESET = re.compile(published.heading("Reset", unless=r"below|above") + r"(?![).,])")
 _ROUTINE = re.compile(published.heading("Routine", unless=r"below|above") + r"(?![).,])")
 _NAMELESS = re.compile(rf"\bTrigger\b|{published.heading('Effect')}")
+_COMPLEX = re.compile(r"(?i:\bcomplex\b)|Complex(?!ity)")
+_PROSE = published.pattern(r"\b(?:the|an?|of|is|are|with|this|source)\b")
 _REACTION = re.compile(r"\[reaction\]|Reaction|pf2:r|[⬲↺↻⤾⟳]", re.I)
 
 _ACTION = r"(?:\[[\w -]{1,20}\]|[◆◇⬲⬻⬺⬽⭓↺↻⤾⟳➤]{1,3}|Reaction|Free\sAction|pf2:\w|[RFrf]\b)"
 _NOT_A_NAME = rf"(?!(?i:{'|'.join(SKILLS.names)})\b(?!\s[A-Z][a-z])|Lore\b|DC\b)"
 _WORD = r"[A-Z][\w'’!-]{0,30}+"
-_NAME = rf"\b(?=[A-Z]){_NOT_A_NAME}{_WORD}(?: (?:(?:of|the|and|to|in|a) ){{0,2}}{_WORD}){{0,5}}"
+_LINK = "(?:of|the|and|to|in|a|from|for|with|on|into|by)"
+_NAME = rf"\b(?=[A-Z]){_NOT_A_NAME}{_WORD}(?: (?:{_LINK} ){{0,2}}{_WORD}){{0,5}}"
 _TRAITS = r"\([^()]{0,150}\);?"
 _OPENER = r"\s?(?:Trigger|Frequency|Requirements?|Saving Throws?|Stage 1)\b"
 _ABILITY = rf"{_NAME}\s(?:{_ACTION}\s){{0,2}}(?:{_TRAITS}\s)?(?:Trigger|Frequency)\b"
@@ -47,6 +50,7 @@ _PIECE_START = re.compile(
             *(each.pattern for each in (_ROUTINE, _RESET, _DISABLE)),
             rf"{_NO_NAME}(?P<name>{_NAME})(?=\s(?:{_ACTION}\s){{0,2}}(?:{_TRAITS}\s)?{_OPENER})",
             r"\b(?:Melee|Ranged)\b(?=[^.]{0,100}(?:\+\d|\(\d))",
+            r"(?m:^)(?P<extra>Special|Bypass)\b",
             rf"(?:(?<=\.\n)|(?<=\n\n)){_NO_NAME}(?P<lone>{_NAME})(?=\s(?:{_ACTION}|\([a-z]|\n))",
         )
     )
@@ -80,12 +84,13 @@ def _has_statistics(block: str) -> bool:
 
 def _read_block(name: str, level: str, text: str) -> game.Reading:
     sections = published.Sections(text, _ENDS)
-    traits = _STEALTH.split(text, maxsplit=1)[0].replace(name, "", 1)
-    abilities, routine = _abilities_and_routine(text)
+    first = sections.find(_STEALTH) or sections.find(_DISABLE)
+    head, body = (text[: first.start()], text[first.end() :]) if first else (text, text)
+    abilities, routine = _abilities_and_routine(body)
     hazard = PrintedHazard(
         published.unless_markup(name),
         level,
-        complex=bool(re.search(r"(?i:\bcomplex\b)|Complex(?!ity)", traits) or routine),
+        complex=bool(routine) or _is_called_complex(head.replace(name, "", 1)),
         stealth=sections.under(_STEALTH),
         disable=sections.under(_DISABLE),
         abilities=abilities,
@@ -100,15 +105,20 @@ def _read_block(name: str, level: str, text: str) -> game.Reading:
     return reading
 
 
-def _abilities_and_routine(text: str) -> tuple[list[Ability], str]:
+def _is_called_complex(head: str) -> bool:
+    """Whether the traits say so. A description or a book's title may stand among them."""
+    traits = (line for line in head.split("\n") if not _PROSE.search(line))
+    return bool(re.search(r"Complexity:?\sComplex", head)) or any(map(_COMPLEX.search, traits))
+
+
+def _abilities_and_routine(body: str) -> tuple[list[Ability], str]:
     """The pieces of a block that say what the hazard does."""
-    first = _STEALTH.search(text) or _DISABLE.search(text)
-    body = _BODY_END.split(text[first.end() :] if first else text, maxsplit=1)[0]
+    body = _BODY_END.split(body, maxsplit=1)[0]
     starts = list(_PIECE_START.finditer(body))
     abilities, routine = [], ""
     for start, end in zip([None, *starts], [*starts, None], strict=True):
         words = body[start.end() if start else 0 : end.start() if end else None].strip(" :\n")
-        if start and (name := start["name"] or start["lone"]):
+        if start and (name := start["name"] or start["lone"] or start["extra"]):
             abilities.append(Ability(name, words, bool(_REACTION.match(words))))
         elif start and start[0] in ("Melee", "Ranged"):
             abilities.append(Ability("", f"{start[0]} {words}"))
