@@ -6,6 +6,15 @@ from latchwork.game.published.disable_line import read_disable_line
 from latchwork.rules.pathfinder2e.importers.hazard import SKILLS
 
 PLAIN = {
+    "DC 20 (master) Diplomacy or Deception to calm it": (
+        "diplomacy 20 master 1; deception 20 master 1"
+    ),
+    "DC 20 Arcana or Occult (expert) to bind it": "arcana 20 expert 1; occultism 20 expert 1",
+    "DC 20 Religion to free the souls with the required rite": "religion 20 None 1",
+    "DC 20 Religion to put it temporarily to rest until it resets": "religion 20 None 1",
+    "DC 20 Thievery to jam it (can only be done from the ledge)": "thievery 20 None 1",
+    "DC 20 Thievery to jam it. Once disabled, it hums for 2 rounds.": "thievery 20 None 1",
+    "DC 20 Nature to douse it; on the sixth success, the flames go out": "nature 20 None 6",
     "DC 20 Thievery to cut it, Mining or Labor Lore DC 18 to prop it": (
         "thievery 20 None 1; mining lore 18 None 1; labor lore 18 None 1"
     ),
@@ -128,6 +137,11 @@ PLAIN = {
     ),
 }
 DOUBTFUL = {
+    "DC 20 Nature to prune it or DC 18 Arcana to make it sleep for one day": (
+        "nature 20 None 1",
+        "only delaying",
+    ),
+    "DC 20 Nature to clear a 5-foot-patch": ("nature 20 None 1", "number was not found"),
     "DC 20 Thievery to stop the pillar from moving": ("thievery 20 None 1", "get someone past"),
     "DC 20 Crafting to make it deal less damage": ("crafting 20 None 1", "get someone past"),
     "DC 20 Athletics to pull a victim free": ("athletics 20 None 1", "get someone past"),

@@ -11,6 +11,11 @@ TABLE = (
 )
 JAWS = "\nMelee jaws +13, Damage 2d6+3 piercing plus 1d4 fire and 1d6 persistent bleed"
 CLEAR = {
+    "It makes a claw Strike.\nMelee claw +9 (deadly 1d12), Damage 1d12+8 slashing": "1d12+8 9",
+    "It makes a dart Strike.\nRanged [one-action] (agile) dart +9, Damage 1d4 piercing": "1d4 9",
+    f"It bites.{JAWS} on a critical hit\nSqueeze [one-action] 2d6 cold": "2d6+3 plus 1d4 13",
+    "It takes damage from the fall (typically 12 bludgeoning damage).": "12",
+    "It casts slow (DC 20 Fortitude save).": "fortitude 20",
     TABLE.format("It stands.", "It slips. It takes 2 cold damage.", "It falls."): "2 will 20",
     "It deals 2d6 cold damage. "
     + TABLE.format("The damage is halved.", "It takes normal damage.", "Double damage."): (
@@ -71,6 +76,9 @@ CLEAR = {
     ),
 }
 DOUBTFUL = {
+    "It attempts a DC 8 flat check, then deals 2d6 damage (DC 16 basic Will save).": "may decide",
+    "It deals 2d6 acid damage. On a critical failure, it also blinds.": "may decide",
+    "It casts a random spell. The saving throw DC is 26.": "no save was read",
     "It deals 4d6 fire damage and 2d6 spirit damage to fiends.": "has a condition",
     "It deals 4d6 fire damage plus 1d6 fire damage on a critical failure.": "has a condition",
     "Flames rise. Any creature that passes through takes 4d6 fire damage.": "has a condition",
@@ -143,8 +151,29 @@ def test_a_complex_hazard_that_seems_to_attack_as_it_goes_off_is_marked(pathfind
     assert ("may attack" in mark.doubt, mark.fields) == (True, FIELDS)
 
 
-def test_an_effect_that_speaks_of_going_off_again_is_marked_at_the_reset(pathfinder, bring):
-    [mark] = bring(pathfinder, hazard("It hums, and can be triggered again.")).marks
+def test_a_reaction_with_the_attack_trait_is_marked_if_no_attack_was_read(pathfinder, bring):
+    text = hazard(f"It wakes.\nRoutine It bites.{JAWS}").replace("Trigger", "(attack) Trigger")
+    [mark] = bring(pathfinder, text).marks
+    assert "may attack" in mark.doubt
+
+
+@pytest.mark.parametrize(("traits", "is_marked"), [("Trap", True), ("Complex Trap", False)])
+def test_only_a_complex_hazard_has_a_stealth_modifier(pathfinder, bring, traits, is_marked):
+    arrival = bring(pathfinder, hazard(stealth="+28").replace("\n", f"\n{traits}\n", 1))
+    assert (arrival.record.notice_dc, bool(arrival.marks)) == (38, is_marked)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        hazard("It hums, and can be triggered again."),
+        hazard("It sways.\nSag Each time the rope triggers, it frays."),
+        hazard().replace("Trigger", "Frequency once per day; Trigger"),
+        hazard().replace("Stealth", "Complexity Complex\nStealth"),
+    ],
+)
+def test_a_hazard_that_may_go_off_again_is_marked_at_the_reset(pathfinder, bring, text):
+    [mark] = bring(pathfinder, text).marks
     assert mark.fields == ("reset", "persistent")
 
 
@@ -160,7 +189,7 @@ def test_two_checks_with_no_or_between_them_may_both_be_needed(pathfinder, bring
         ("DC 20 expert to hear it tick", "20 expert", False),
         ("DC 20 (trained) (or 0 if it is broken); DC 0 to see the statue", "20 trained", False),
         ("+8 or DC 22 Perception (master) to feel a draught", "22 master", False),
-        ("+8 (trained) or DC 22 (expert) to notice the dust", "22 expert", True),
+        ("+8 (trained) or DC 22 (expert) to notice the dust", "22 expert", False),
         ("+8 +8 (trained) or DC 18 (trained) to notice the dust", "18 trained", False),
         ("+8 (DC 22 to find the gem in the fog)", "18", True),
         ("+8 for initiative; noticing it has a DC of 0", "", False),
@@ -231,6 +260,9 @@ def test_a_starfinder_trap_has_its_save_or_its_attack(starfinder, bring, effect,
         ("If the idol isn't destroyed, it returns after 1 month.", (30 * 86400, False)),
         ("It stops 1 minute after all leave but resets immediately.", (None, True)),
         ("It resets automatically over the next hour.", (3600, False)),
+        ("Once it uses its reaction, it resets after 1 minute.", (60, False)),
+        ("It resets automatically at the end of a turn.", (None, True)),
+        ("A 10-minute Interact activity.", (None, False)),
         ("It resets after thirty minutes.", (1800, False)),
         ("It resets after 1 day unless the bones are buried.", (86400, False)),
         ("The guards can reset the trap in 10 minutes.", (None, False)),

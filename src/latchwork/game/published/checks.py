@@ -24,6 +24,7 @@ class PrintedCheck:
     rank: str | None = None
     successes: int | None = None
     dc_first: bool = False
+    rank_first: bool = False
     doubts: list[str] = field(default_factory=list)
 
 
@@ -126,7 +127,7 @@ def _checks(tokens: list[re.Match[str]]) -> list[PrintedCheck]:
         elif kind == "skill":
             check.skill = token["skill"].lower()
         elif kind == "rank":
-            check.rank = token["rank_name"].lower()
+            check.rank, check.rank_first = token["rank_name"].lower(), check.skill is None
         elif kind in ("times", "needed", "count"):
             check.successes = number_of(token["how_often"] or token["how_many"] or token[0])
             counted_first |= kind == "count"
@@ -179,6 +180,9 @@ def _share_dcs(checks: list[PrintedCheck]) -> None:
 
 def _share_ranks(checks: list[PrintedCheck]) -> None:
     """A rank that is given once, after several skills with one DC, is for them all."""
+    if checks[0].rank_first:
+        for check in checks:
+            check.rank = check.rank or (checks[0].rank if check.dc == checks[0].dc else None)
     is_given_once = sum(bool(check.rank) for check in checks) == 1
     for _, alike in groupby(checks, key=lambda check: check.dc):
         *others, last = alike

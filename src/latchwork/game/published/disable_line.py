@@ -24,7 +24,7 @@ _BRACKETS = re.compile(r" ?\(([^()]*)\)")
 _QUALIFIES_THE_SKILL = re.compile(r"\((?:with|using|if|only|[A-Z])")
 _OPENING = pattern(
     r"$|(?:to|on|at|in|inside|within|near|by|from|against|while|before|using|with|can|per|for"
-    r"|disables|deactivates|disarms|once it)\b"
+    r"|disables|deactivates|disarms|once (?:it|the \w+ is (?:trigger|activat)\w+))\b"
 )
 _TAKES_TIME = pattern(
     rf"\b(?:(?:over(?: the course of)?|takes?|taking|requires?|spend(?:ing)?) {TIME}"
@@ -32,8 +32,9 @@ _TAKES_TIME = pattern(
 )
 _A_CAVEAT = pattern(
     r"\b(?:once|after|if|when) [^,]{0,60}(?:disabled|removed|opened)\b|\bsuccess"
-    r"|\b(?:followed by|must|requir\w+|needs?|provided|again|to then|(?<!as )if"
-    r"|while (?:holding|wearing)"
+    r"|\b(?:followed by|must|requir(?:es?|ing)|(?:is|are) required|needs?"
+    r"|provided|again|to then|(?<!as )if"
+    r"|while (?:holding|wearing|being able)"
     r"|(?:once|after) (?:\w+ ){1,3}(?:is|are|been) (?!trigger|activ)\w+e[dn]|^for an?)\b"
     r"|\b(?:but|however|although|though)\b.*(?:\b(?:not|only|still)|n['’]t)\b"
 )

@@ -49,7 +49,7 @@ _CONDITION = pattern(
     r"|for (?:each|every)|up to \d+d\d+)\b|\bor \(?\d"
 )
 _IS_DEALT = pattern(
-    r"(?:^|[(:,] ?|\b(?:Damage|for|save against) "
+    r"(?:^|[(:,] ?|\b(?:Damage|for|save against|typically|usually) "
     r"|\b(?:tak|deal|inflict|suffer|caus)\w* (?:\S+ ){0,4})$"
 )
 _IS_OPTIONAL = pattern(r"\b(?:can|may|might|would)\b(?! (?:see|hear))")
@@ -60,7 +60,10 @@ _HURT_BY_A_FALL = pattern(
     r"\d (?:\w+ ){0,2}(?:bludgeoning|falling)|\bno (?:falling )?damage|\d damage"
 )
 _OR_ANOTHER = r"(?: sav\w+(?: throw)?)?,? or (?:an? )?(?:basic )?"
-_A_ROLL = pattern(r"\bDC \d|\b(?:attempts?|makes?|rolls?|succeeds?|must)\b[\w ]{0,24}\bsav[ei]")
+_A_ROLL = pattern(
+    r"\bDC \d|\bsav\w+ (?:throw )?DC\b|\b(?:attempts?|makes?|rolls?|succeeds?"
+    r"|must)\b[\w ]{0,24}\bsav[ei]"
+)
 
 
 class PrintedSave(NamedTuple):
@@ -199,7 +202,7 @@ class HarmReader:
         is_dealt = _IS_DEALT.search(clause[: found[0].start()]) and not _IS_OPTIONAL.search(before)
         if not (is_dealt and all(map(_is_named_as_damage, pieces))):
             harm.doubts["This roll was read as its damage."] = clause
-        elif is_apart or _is_qualified(before, about, after):
+        elif is_apart or _is_qualified(before, about, after * (joined[-1] in pieces)):
             harm.doubts["Its damage has a condition or is repeated."] = clause
         elif pieces[-1] not in joined and not _is_for_a_bad_save(after, pieces[-1]):
             harm.doubts["It deals more damage, which is left to you."] = clause

@@ -121,7 +121,11 @@ def _regular(text: str, skills: Skills) -> str:
     text = re.sub(rf"\((?:all|both|requires) ({RANK})(?: proficiency)?\)", r"(\1)", text)
     text = re.sub(r"\(no minimum(?: proficiency)?\)", "(untrained)", text)
     for action, skill in skills.actions.items():
-        text = re.sub(rf"(?<=DC \d\d )(?:{action})\b", skill.title(), text)
+        text = re.sub(
+            rf"(?:(?<=DC \d\d )|(?<= or )(?=\w+ (?:check|DC|\()))(?:{action})\b",
+            skill.title(),
+            text,
+        )
     text = re.sub(rf"\b({names})(?=checks?\b|to\b)", r"\1 ", text, flags=re.I)
     text = re.sub(r"; ?(?=\()", " ", re.sub(r"\(once (per [\w ]{1,30})\)", r"\1", text))
     text = re.sub(r"(?:\bsuccesses (?:at|on|with)|\(\d actions?\)) (?=DC)", "", text)

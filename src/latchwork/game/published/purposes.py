@@ -12,7 +12,7 @@ _DELAY = pattern(
 )
 # With one of these, a delay may be the time that the work takes, or lead to the hazard's end.
 _MORE_THAN_A_DELAY = pattern(
-    r"permanent|\b(?:critical|success|times|twice|or to|damage)"
+    r"permanent|\b(?:critical|success|times|twice|or to|damage|(?:hour|day|week)s?\b)"
     r"|\b(?:pray|chant|perform|sing|recite|meditate|work|spend|play)\w* (?:\w+ ){0,3}for\b"
 )
 _LEAVES_IT_WORKING = pattern(
@@ -32,12 +32,13 @@ _MOVES_PAST = pattern(
 # A verb of motion with no object, or any verb that takes its subject somewhere.
 _MAY_MOVE = pattern(
     rf"{_TO}(?:{_MOVE} (?!(?:the|an?|it|its|them|some|one|each)\b)"
-    r"|\w+ (?:\w+ly )?(?:past|across|around|through|between|along|beneath|free|clear of)\b)"
+    r"|(?!to )\w+ (?:\w+ly )?(?:past|across|around|through|between|along|beneath|free|clear of)\b)"
     r"|.*\b(?:run away|flee|(?:your|their|its|one['’]s) way)\b"
 )
 _SAFETY = pattern(
     r"\b(?:avoid(?! (?:trigger|setting|activat|disturb))|alleviate|mitigate|minimi[sz]e|evacuat\w+"
-    r"|shelter|safe (?:path|place|space|spot|route)|safety|(?:a|the) path|get past|unharmed"
+    r"|shelter|safe (?:path|place|space|spot|route)|safety|(?<!from )(?:a"
+    r"|the) path|get past|unharmed"
     r"|undetected|unseen|escape|(?:your|one)sel(?:f|ves))\b"
 )
 _FINDS = pattern(
@@ -99,7 +100,7 @@ def what_it_does(words: str, seldom_disables: bool) -> Does:
     if moves or is_safe_ground:
         return Does.GETS_PAST
     # A haunt that is banished "temporarily" may be as disabled as it ever gets.
-    if "temporarily" in words:
+    if "temporarily" in words and "until it resets" not in words:
         return Does.SEEMS_TO_DELAY
     if ends_it and not _DOES_LESS.search(words):
         return Does.DISABLES

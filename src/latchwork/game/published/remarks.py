@@ -44,7 +44,10 @@ _TAKES_BACK = pattern(
     rf".*(?:n['’]t\b|\b(?:not|never|only|temporar\w+|reduc\w+|until|for {TIME}))"
 )
 _ASKS_FOR_MORE = pattern(r"\b(?:must|first|then|only|requir\w+|need\w*|instead|followed)\b")
-_WHERE_TO_STAND = pattern(r"\bmust be (?:adjacent|within|inside)\b")
+_WHERE_TO_STAND = pattern(
+    r"\bmust be (?:adjacent|within|inside)\b"
+    r"|\b(?:only be \w+|be \w+ only) (?:from|while (?:behind|within|adjacent|inside))\b"
+)
 _CANNOT = pattern(r"\b(?:can['’]t|cannot) be (?:\w+ or )?disabled(?:,|\.|$)")
 
 # The GM gives modifiers and makes exceptions, and no field depends on them.
@@ -60,6 +63,12 @@ _USUAL_RULE = pattern(
     r"(?:a |each |any )?critical success(?:es)? (?:counts?|counting) as (?:two|2)"
     r"|an? \w+ (?:that|who) critically succeeds (?:earns|gains|gets) (?:two|2) success"
 )
+# What follows its end, what force or a spell does, and a critical success's bonus change no way.
+_BESIDE_THE_WAYS = pattern(
+    r"(?!.*\b(?:DC \d|checks?\b|must|only))(?:once (?:it is )?disabled\b|(?:breaking|destroying) "
+    r"|casting .* counts as|if all \w+ \w+ are (?:destroyed|broken),"
+    rf"|a critical success (?!.*\b(?:{NUMBER}|all|disabl\w+|permanent\w*|is|instead)\b))"
+)
 _PROGRESS = pattern(
     rf"(?:(?:with|for|after|on) )?(?:an?|each|every|(?P<after>{NUMBER})) (?:[\w'’]+ ){{0,3}}success"
     r"(?!.*\b(?:DC \d|must|only|different|same|all|permanently)\b)"
@@ -73,15 +82,18 @@ _TOTAL = pattern(
     rf"|\b(?:on|after|with) the (?P<place>{'|'.join(_ORDINALS)}) success(?:ful \w+)?\b"
 )
 _IS_NEEDED = pattern(
-    r"\b(?:requir|need|necessary|takes|disabl|deactivat|destroy|disarm|ends?\b|total|following)"
+    r"\b(?:requir|need|necessary|takes|disabl|deactivat|destroy|disarm|ends?\b"
+    r"|go(?:es)? out|total|following)"
 )
-_IS_DISABLED = pattern(r"\bis (?:\w+ly )?(?:disabled|deactivated|destroyed)\b|\bends\b")
+_IS_DISABLED = pattern(
+    r"\bis (?:\w+ly )?(?:disabled|deactivated|destroyed)\b|\bends\b|\bgo(?:es)? out\b"
+)
 _QUALIFIES_A_TOTAL = pattern(
     rf"\b(?:{NUMBER}|{RANK}|DCs?|each|per|same|different|consecutive|row|before|within|only"
     r"|once|if|when|more|than|ability|action|reaction|check\b)\b"
 )
 _BESIDE_A_TOTAL = pattern(
-    r"\([^()]*\b(?:counts? as|combination|or (?:one|a) critical)\b[^()]*\)| unless .*"
+    r"\([^()]*\b(?:counts? as|as if|combination|or (?:one|a) critical)\b[^()]*\)| unless .*"
     r"|(?:,? (?:and|with|but) |\()(?:each|every|an?) (?:\w+ )?(?:attempt|check|success)\b.*"
 )
 
@@ -131,7 +143,7 @@ def cannot_be_disabled(line: str) -> bool:
 def is_only_text(clause: str, ways: Sequence[PrintedWay], skills: Skills) -> bool:
     """Whether a clause that lists no check leaves the `ways` as they were read."""
     words = without_asides(clause).strip()
-    if _USUAL_RULE.match(words):
+    if _USUAL_RULE.match(words) or _BESIDE_THE_WAYS.match(words):
         return True
     if _A_MODIFIER.search(words):
         return not _COUNTS_CHECKS.search(words)

@@ -26,7 +26,7 @@ _RESETS = pattern(
 )
 _AT_ONCE = pattern(
     r"\b(?:automatic(?:ally)?|immediate(?:ly)?|instant(?:ly|aneous\w*)?|at once|continuous\w*"
-    r"|always|(?:each|every|next|following|of the) round)\b"
+    r"|always|(?:each|every|next|following|of the) round|end of an? turn)\b"
 )
 # An open pit has no need to reset.
 _GOES_ON = pattern(
@@ -46,7 +46,7 @@ _NEVER = pattern(r"none|no|never|manual(?:ly)?|repair|[-–—]|")
 # The clock starts when it goes off, and a disabled trap never resets, so these change nothing.
 _HARMLESS = pattern(
     r"\b(?:after|once|if|when) (?!which)(?:it(?:'s| is)? )?(?:[\w'’]+ ){0,4}?(?<!not )"
-    r"(?:trigger|activat|fire[sd]|sprung|use\b|used|falls in|manifest|goes off)\w*"
+    r"(?:trigger|activat|fire[sd]|sprung|use\b|use[sd]|falls in|manifest|goes off)\w*"
     r"|\b(?:unless|(?:if|as long as) [\w '’]{0,30}?(?:not|n['’]t)) (?:\w+ ){0,5}?"
     r"(?:disabled|destroyed|eradicated)\b[^,]*"
     rf"|,? unless (?!.*{UNIT}).*"
@@ -66,7 +66,7 @@ _BY_SOMEONE = pattern(
     r"\b(?:manual\w*|by hand|labou?r|work|rebuil\w+|repair\w*|re(?:load|plac|fill|cast|stock)ed"
     r"|(?:must|can|to) be (?!triggered|activated)\w+|some(?:one|body)|(?:re)?winds it"
     r"|reset\w* the (?!instant|moment|next)|(?:can|to) reset it|requires?|by \w+ing"
-    r"|with an? \w+ of)\b"
+    r"|with an? \w+ of|Interact|^turn the)\b"
 )
 _NOT_BY_THE_CLOCK = pattern(
     rf"{DICE}|\b(?:never|not|\w+n['’]t|cannot) (?:be )?(?:reset|re-?form|return)"
@@ -76,7 +76,8 @@ _SPEAKS_OF_A_RESET = pattern(rf"{_RESETS.pattern}|\b(?:again|ready|stops)\b")
 _AND_ALSO = pattern(r" but | and (?=(?:is|can be) (?:\w+ly )?d\w+ed\b|(?:does|will) ?n|won['’]t)")
 _BRACKETS = pattern(r"(?<=\()[^()]*(?=\))")
 _ADDS_TO_A_RESET = pattern(
-    rf"\b(?:(?:takes?|again for) {TIME}|manual\w*|by hand|must|requires?|only)\b|^(?:{TIME}$|once )"
+    rf"\b(?:(?:takes?|again for) {TIME}|must|requires?|only)\b|^(?:{TIME}$"
+    rf"|manual|by hand|once (?!.*reset))"
 )
 _NEGATION = pattern(r"\b(?:not|never|until)\b|n['’]t\b")
 _DOUBT = "Check when it is live again after it goes off."

@@ -12,7 +12,7 @@ _BEATS_IT = re.compile(
 )
 _COUNTS_ITS_ENDING = pattern(
     r"\b(?:each|every|per) (?!round|turn|time|creature)(?:[\w'’-]+ ){0,6}(?:disabl|deactivat|disarm"
-    r"|exorcis)|\b(?:all|both) (?:[\w'’-]+ ){0,5}(?:are|be|been) \w+ed\b"
+    r"|exorcis)|\b(?:all|both) (?!hazards)(?:[\w'’-]+ ){0,5}(?:are|be|been) \w+ed\b"
     rf"|\b(?:(?:each|every|per) success(?:ful)?|successes"
     rf"|{NUMBER} (?:successful|or more times)|twice)\b"
 )

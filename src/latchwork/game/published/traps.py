@@ -23,7 +23,7 @@ _USUAL = (("parts", 1), ("stage", 1))
 _GOES_OFF_AGAIN = pattern(
     r"[^.]{0,99}\b(?:(?:trigger|activat|fir|go)\w* (?:off )?again|(?:trap"
     r"|hazard|haunt|it) (?:then )?resets"
-    r"|re-?arms|recharges|remains active)\b[^.]{0,99}"
+    r"|re-?arms|each time (?:\w+ ){1,4}(?:triggers|activates)|recharges|remains active)\b[^.]{0,99}"
 )
 _OPENS = pattern(r"\b(?:(?:un)?lock(?:s|ed)?|(?<!trap )doors?|lids?|chests?|trunks?)\b")
 

@@ -30,7 +30,8 @@ _READER = published.HarmReader(
 _EFFECT = re.compile(r"\b(?:Effect|EFFECT)\b:? ?|(?m:^)effect: ?")
 _TRIGGER = re.compile(r"\b(?:Trigger|TRIGGER)\b:? ?(.*)", re.S)
 _ATTACK = re.compile(
-    r"(?:Melee|Ranged)\b(?: ?\[[^\[\]]*\]| ◆| pf2:\w)? ?(?:\+[1-4] (?=[a-z][^+,]*\+\d))?"
+    r"(?:Melee|Ranged)\b(?: ?\[[^\[\]]*\]| ◆| pf2:\w)? ?(?:\([a-z][^()]*\) )?"
+    r"(?:\+[1-4] (?=[a-z][^+,]*\+\d))?"
     r"(?P<name>[^+(]*)(?:\([^\d()]*\) |\(\d\) (?=\+))?[+(](?P<bonus>\d+)"
 )
 _DEGREES = ("Critical Success", "Success", "Failure", "Critical Failure")
@@ -46,12 +47,16 @@ _ALTERS_A_STRIKE = published.pattern(
     r"|\bdeal\w* (?:half|double)|\bcan(?:not|['’]t) Strike"
 )
 _ON_A_HIT = re.compile(r"\b(?:On an? (?:\w+ )?(?:hit|Strike)|If (?:\w+ ){1,4}hits?)\b")
+_AN_ATTACK_TRAIT = re.compile(r"[^()]{0,20}\([^()]*\battack\b[^()]*\);? Trigger")
+_MAY_ATTACK = "It may attack as it goes off, but no attack was read."
 _VICTIMS = r"(?:creature|target|intruder|character|PC|all|anyone|them)s?\b"
 _LASHES_OUT = published.pattern(
     r"\b(?:fires?|shoots?|launch(?:es)?|hurls?|spews?|spits?|swings?|lash(?:es)?|punch(?:es)?"
     r"|bites?|stabs?|slash(?:es)?)\b[^.]{0,60}\btriggering\b"
 )
-_USES_ITS_ROUTINE = published.pattern(r"\b(?:uses|performs|takes|as (?:\w+ )?in) its routine\b")
+_USES_ITS_ROUTINE = published.pattern(
+    r"\b(?:uses|performs|takes|as (?:\w+ )?in) (?:its|the) routine\b"
+)
 _A_SPELL = published.pattern(
     r"\b(?:casts?|casting) (?!(?:a |its |their )?(?:shadow|light|glow|spells?)\b)"
     r"|\b\d+\w\w[- ](?:rank|level) (?!spell|counteract|effect|creature)"
@@ -59,7 +64,10 @@ _A_SPELL = published.pattern(
     r"|\bheightened to\b"
 )
 _EXPOSES = re.compile(r"\bexpos(?:ed|es|ing)\b(?! to the)|\b(?:injects|contracts)\b(?! and)")
-_DECIDES = published.pattern(rf"{_A_CHECK}|\+\d+ (?:\w+ )?modifier|\bon a (?:success|hit)")
+_DECIDES = published.pattern(
+    rf"{_A_CHECK}|\+\d+ (?:\w+ )?modifier|\bon a (?:critical )?(?:success|hit|fail)"
+)
+_COMES_FIRST = published.pattern(r"\b(?:flat|counteract) check\b.*\dd\d")
 _THE_VICTIM = re.compile(r"(?:It|They|The (?:creature|target|character)) (?:\w+ )?takes?\b")
 _HALF = published.pattern(
     r"\b(?:half(?: the| as much)?(?: \w+)? damage|for half|halve[sd]? the"
@@ -127,7 +135,13 @@ def set_harm(trap: published.TrapReading, abilities: Sequence[Ability], is_compl
     elif (
         not (harm.damage or harm.doubts) and _A_SPELL.search(effect) and not _DEGREE.search(effect)
     ):
-        harm.doubts["It casts a spell, whose figures the text may not give."] = effect
+        if harm.save and harm.save.name == "reflex":
+            harm.doubts["It casts a spell, whose damage the text does not give."] = effect
+        else:
+            trap.remarks.append("It casts a spell, whose effect you must look up.")
+    has_a_spare_attack = attacks and "attack" not in trap.values
+    if has_a_spare_attack and reaction and _AN_ATTACK_TRAIT.match(reaction.text):
+        harm.doubts.setdefault(_MAY_ATTACK, effect)
     trap.set_harm(harm, HARM_FIELDS)
     if harm.save:
         trap.values["basic"] = harm.save.has_adjective
@@ -155,7 +169,7 @@ def _read_effect(
         if on_a_hit and _READER.read(on_a_hit[0].partition(". ")[0]).damage:
             harm.doubts["It deals more damage, which is left to you."] = effect
     elif strikes or (not harm.rolls and any(_is_hinted_at(each, lead) for each in attacks)):
-        harm.doubts["It may attack as it goes off, but no attack was read."] = effect
+        harm.doubts[_MAY_ATTACK] = effect
     return harm
 
 
@@ -209,6 +223,8 @@ def _read_attack(
     for attack in attacks:
         assert attack.attack
         line, _, riders = _AFFLICTION.split(_flat(attack.text))[0].partition(". ")
+        # Traits such as "deadly 1d12" stand before the damage.
+        line = line[max(0, line.find("Damage")) :]
         read.append((attack.attack["bonus"], _READER.read(line), riders))
     bonus, hit, riders = read[0]
     trap.set("attack", bonus, "attack bonus")
@@ -247,10 +263,11 @@ def _read_table(effect: str, trap: published.TrapReading) -> published.PrintedHa
         harm.doubts["It has a basic save, but no damage was found."] = effect
     if harm.damage and not is_basic and _may_be_basic(lead, table):
         harm.doubts["Check what kind of save it allows."] = effect
-    if table and not harm.save:
+    if table and not harm.save and (harm.damage or not re.search(_A_CHECK, lead)):
         harm.doubts["It has degrees of success, but no save was read."] = lead
     deciding = _DECIDES.search(re.sub(_TO_GET_FREE, "", lead, flags=re.I))
-    if harm.damage and not harm.save and deciding:
+    is_decided = (deciding and not harm.save) or _COMES_FIRST.search(lead)
+    if harm.damage and is_decided and not harm.doubts:
         harm.doubts["A check may decide its damage, which is left to you."] = lead
     return harm
 

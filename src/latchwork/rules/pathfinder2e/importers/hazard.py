@@ -15,9 +15,14 @@ SKILLS = published.Skills(
     tuple(name.lower() for name in ranks.SKILLS),
     family="lore",
     seldom_disable=("perception", "stealth", "acrobatics"),
-    actions={"Disable (?:a )?Device": "thievery", "Intimidate": "intimidation"},
+    actions={
+        "Disable (?:a )?Device": "thievery",
+        "Intimidate": "intimidation",
+        "Occult": "occultism",
+    },
 )
 
+_FREQUENCY = re.compile(r"\bFrequency:? (?!once per (?:round|turn))[^;.\n]*")
 _TOOLS = published.pattern(r"(\b(?:without|no|not|\w+n['’]t) [\w ]{0,20})?thieves['’]? tool")
 
 
@@ -46,6 +51,11 @@ def read_hazard(hazard: PrintedHazard) -> game.Reading:
         trap.doubt("What it does when it goes off was not found; see the notes.", "", "effect")
     # A complex hazard goes on acting once it has gone off, and still has to be disabled.
     trap.set_effect(effect, hazard.reset, stays_live=hazard.complex)
+    if reaction and not hazard.complex and (limit := _FREQUENCY.search(reaction.text)):
+        trap.doubt("Check how soon it can go off again.", limit[0], "reset", "persistent")
+    elif hazard.complex and not hazard.routine and hazard.stealth.startswith("DC"):
+        why = "It is called complex, and so stays live, but it reads like a simple hazard."
+        trap.doubt(why, hazard.reset, "reset", "persistent")
     trap.set_text("routine", _in_lines(hazard.routine))
     trap.offer_a_lock(reaction.trigger if reaction else "")
     return trap.done()
@@ -53,11 +63,14 @@ def read_hazard(hazard: PrintedHazard) -> game.Reading:
 
 def _set_stealth(trap: published.TrapReading, hazard: PrintedHazard) -> tuple[str, ...]:
     """Fill in how it is noticed, and give the controls that are noticed apart from it."""
-    line, stealth = hazard.stealth, read_stealth(hazard.stealth, SKILLS)
+    line = hazard.stealth
+    # A complex hazard's bare number is a modifier that has lost its sign.
+    stealth = read_stealth(re.sub("^(?=[1-9])", "+", line) if hazard.complex else line, SKILLS)
     # A disaster has no Stealth line, since it is foreseen in other ways.
     if line or not hazard.routine:
         trap.set("notice_dc", stealth.dc, "Stealth DC", line)
-    if stealth.is_unclear:
+    # A simple hazard has a DC, so its modifier may be a misprint.
+    if stealth.is_unclear or (not hazard.complex and re.match("[-+–−](?!.*DC)", line)):
         trap.doubt("A part of this line was not understood.", line, "notice_dc", "notice_rank")
     if stealth.rank not in (None, ranks.UNTRAINED):
         trap.values["notice_rank"] = stealth.rank

@@ -22,9 +22,10 @@ _PROSE = published.pattern(r"\b(?:the|an?|of|is|are|with|this|source)\b")
 _REACTION = re.compile(r"\[reaction\]|Reaction|pf2:r|[⬲↺↻⤾⟳]", re.I)
 
 _ACTION = r"(?:\[[\w -]{1,20}\]|[◆◇⬲⬻⬺⬽⭓↺↻⤾⟳➤]{1,3}|Reaction|Free\sAction|pf2:\w|[RFrf]\b)"
+_SIGN = r"\[(?:reaction|free-action|(?:one|two|three)-actions?)\]"
 _NOT_A_NAME = rf"(?!(?i:{'|'.join(SKILLS.names)})\b(?!\s[A-Z][a-z])|Lore\b|DC\b)"
 _WORD = r"[A-Z][\w'’!-]{0,30}+"
-_LINK = "(?:of|the|and|to|in|a|from|for|with|on|into|by)"
+_LINK = "(?:of|the|and|to|in|a|from|or|for|with|on|into|by)"
 _NAME = rf"\b(?=[A-Z]){_NOT_A_NAME}{_WORD}(?: (?:{_LINK} ){{0,2}}{_WORD}){{0,5}}"
 _TRAITS = r"\([^()]{0,150}\);?"
 _OPENER = r"\s?(?:Trigger|Frequency|Requirements?|Saving Throws?|Stage 1)\b"
@@ -39,6 +40,7 @@ _ENDS = re.compile(
             r"\bAC:?\s\d|\bFort:?\s[-+–]|(?m:^)(?:Source|Special|Speed|Stealth\s(?:DC\s|\+)\d)\b",
             rf"{_PART}(?:Hardness|HP):?\s\d",
             _ABILITY,
+            rf"(?m:^)(?:Perception \+\d|{_NAME} {_SIGN})",
         )
     )
 )
@@ -50,7 +52,7 @@ _PIECE_START = re.compile(
             *(each.pattern for each in (_ROUTINE, _RESET, _DISABLE)),
             rf"{_NO_NAME}(?P<name>{_NAME})(?=\s(?:{_ACTION}\s){{0,2}}(?:{_TRAITS}\s)?{_OPENER})",
             r"\b(?:Melee|Ranged)\b(?=[^.]{0,100}(?:\+\d|\(\d))",
-            r"(?m:^)(?P<extra>Special|Bypass)\b",
+            rf"(?m:^)(?P<extra>(?:Special|Bypass)\b|{_NO_NAME}{_NAME}(?= {_SIGN}))",
             rf"(?:(?<=\.\n)|(?<=\n\n)){_NO_NAME}(?P<lone>{_NAME})(?=\s(?:{_ACTION}|\([a-z]|\n))",
         )
     )

@@ -83,14 +83,14 @@ def read_stealth(line: str, skills: published.Skills) -> Stealth:
         elif each.dc == 0 or each.is_for_a_case:
             own = each if own.is_modifier and has_initiative and each.dc == 0 else own
         elif own.is_modifier and _is_an_alternative(own, each):
-            is_unclear |= bool(own.rank and each.rank and each.thing)
+            is_unclear |= bool(re.search(r"\b(?:door|exit|passage)", each.thing))
             own = each._replace(rank=each.rank or own.rank)
         elif each.is_modifier:
             is_unclear |= not has_initiative
         else:
             is_its_own = _THE_DANGER.search(each.thing or each.words) and not _is_sensed(own)
             is_unclear |= bool(is_its_own or not (own.rank and _SENSES.match(each.words)))
-            things.append(each.thing)
+            things += [each.thing] * (" once " not in each.thing)
     has_a_stray_rank = any(
         re.search(_RANK, each.words, re.I)
         for each in figures
@@ -117,7 +117,7 @@ def _figures(line: str) -> list[_Figure]:
 def _is_an_alternative(modifier: _Figure, dc: _Figure) -> bool:
     """In "+8 or DC 22 to notice it", the modifier is for the hazard's initiative alone."""
     joint = modifier.words.replace("Perception", "").strip()
-    is_joined = joint in ("or", ", or") or (joint in ("", ";", ",") and not modifier.rank)
+    is_joined = joint in ("or", ", or", ", but") or (joint in ("", ";", ",") and not modifier.rank)
     is_sensed = _SENSES.match(dc.words) or not dc.words.strip(" .")
     return bool(is_joined and is_sensed and not dc.is_modifier)
 
