@@ -20,9 +20,8 @@ _TIME = pattern(
 _ANY_TIME = pattern(rf"\b(?:(?<!['’]s ){UNIT}|overnight|tide)")
 _RESETS = pattern(
     r"\b(?:reset\w*|re-?forms?|re(?:activate|arms|charge|juvenate|grow|turn|generate|plenish|appear"
-    r"|manifest)(?:e?[sd])?|grows? back|(?:can|ready to) (?:\w+ ){1,3}(?:again"
-    r"|another)|always active"
-    rf"|again (?:for|after|in))\b|^{TIME}(?:,|$)"
+    r"|manifest)(?:e?[sd])?|grows? back|(?:can|ready to) (?:\w+ ){1,3}(?:again|another)"
+    rf"|always active|again (?:for|after|in))\b|^{TIME}(?:,|$)"
 )
 _AT_ONCE = pattern(
     r"\b(?:automatic(?:ally)?|immediate(?:ly)?|instant(?:ly|aneous\w*)?|at once|continuous\w*"
@@ -35,7 +34,7 @@ _GOES_ON = pattern(
     rf"(?![^,]*\bfor {TIME})"
 )
 _NEEDS_NO_RESET = pattern(
-    r"\b(?:can|will) still (?:fall|trigger|be triggered)|n(?:o|['’])t need to (?:be )?reset"
+    r"\b(?:can|will) still fall|n(?:o|['’])t need to (?:be )?reset"
     r"|\bresets as soon as it(?:['’]s| is) triggered"
 )
 _MAY_GO_ON = pattern(
@@ -76,8 +75,8 @@ _SPEAKS_OF_A_RESET = pattern(rf"{_RESETS.pattern}|\b(?:again|ready|stops)\b")
 _AND_ALSO = pattern(r" but | and (?=(?:is|can be) (?:\w+ly )?d\w+ed\b|(?:does|will) ?n|won['’]t)")
 _BRACKETS = pattern(r"(?<=\()[^()]*(?=\))")
 _ADDS_TO_A_RESET = pattern(
-    rf"\b(?:(?:takes?|again for) {TIME}|must|requires?|only)\b|^(?:{TIME}$"
-    rf"|manual|by hand|once (?!.*reset))"
+    rf"\b(?:(?:takes?|again for) {TIME}|must|requires?|only(?! once per round))\b"
+    rf"|^(?:{TIME}$|manual|by hand|once (?!.*reset))"
 )
 _NEGATION = pattern(r"\b(?:not|never|until)\b|n['’]t\b")
 _DOUBT = "Check when it is live again after it goes off."
@@ -114,9 +113,8 @@ def read_reset(text: str) -> Reset:
     is_sure = is_known and is_alone and _has_one_time(words) and not _is_qualified(text, words)
     is_short = not others and "(" not in first and len(first.split()) <= _WORDS_OF_A_PLAIN_RESET
     if not (_TIME.search(first) or at_once or _SPEAKS_OF_A_RESET.search(words)):
-        return Reset(
-            text=text, doubt=None if is_plain_text and not _ANY_TIME.search(first) else _DOUBT
-        )
+        is_timeless = is_plain_text and not _ANY_TIME.search(first)
+        return Reset(text=text, doubt=None if is_timeless else _DOUBT)
     left, doubt = "" if is_sure and is_short else text, None if is_sure else _DOUBT
     return Reset(min(times, default=None), at_once and not times, left, doubt)
 

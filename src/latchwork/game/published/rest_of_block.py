@@ -23,25 +23,28 @@ _WEAKENS = pattern(
     r"|\b(?:each|every|per) (?:un\w+ed|working|functioning|remaining|active|intact)\b"
 )
 _ONE_BY_SPELL = pattern(r"\b(?:counteract|dispel) (?:each|one of|a single)\b.{0,80}")
-_BIT_BY_BIT = "One success disables it, but the text speaks of doing so bit by bit."
 
 
 def doubt_by_the_rest(line: DisableLine, text: str, rest: str, skills: Skills) -> None:
     """Mark the ways that were read from `text`, if the `rest` counts their work or adds one."""
-    is_single = bool(line.ways) and line.one_success_ends_it
-    if is_single and (spell := _ONE_BY_SPELL.search(text)):
-        return line.doubt(_BIT_BY_BIT, spell[0])
-    known = {(way.skill, way.dc) for way in line.ways}
-    for clause in sentences(rest):
-        beats_it = _BEATS_IT.search(clause)
-        if is_single and (
-            _WEAKENS.search(clause) or (beats_it and _COUNTS_ITS_ENDING.search(clause))
-        ):
-            return line.doubt(_BIT_BY_BIT, clause)
-        checks = (
-            [each for run in find_runs(clause, skills) for each in run.checks] if beats_it else []
+    clauses = list(sentences(rest))
+    counted = [*_ONE_BY_SPELL.findall(text), *filter(_counts_the_work, clauses)]
+    if counted and line.ways and line.one_success_ends_it:
+        line.doubt(
+            "One success disables it, but the text speaks of doing so bit by bit.", counted[0]
         )
-        others = {each.skill for each in checks if (each.skill, each.dc) not in known}
-        if others - {None, *skills.seldom_disable}:
-            return line.doubt("This may be one more way, outside the Disable line.", clause)
-    return None
+    elif other := next((each for each in clauses if _adds_a_way(each, line, skills)), None):
+        line.doubt("This may be one more way, outside the Disable line.", other)
+
+
+def _counts_the_work(clause: str) -> bool:
+    counts_its_ending = _BEATS_IT.search(clause) and _COUNTS_ITS_ENDING.search(clause)
+    return bool(counts_its_ending or _WEAKENS.search(clause))
+
+
+def _adds_a_way(clause: str, line: DisableLine, skills: Skills) -> bool:
+    if not _BEATS_IT.search(clause):
+        return False
+    named = {(check.skill, check.dc) for run in find_runs(clause, skills) for check in run.checks}
+    others = named - {(way.skill, way.dc) for way in line.ways}
+    return any(skill and skill not in skills.seldom_disable for skill, _ in others)

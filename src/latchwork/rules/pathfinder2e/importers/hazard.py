@@ -7,7 +7,8 @@ from typing import NamedTuple
 from latchwork import game
 from latchwork.game import published
 from latchwork.rules.pathfinder2e import ranks
-from latchwork.rules.pathfinder2e.importers.abilities import Ability, first_reaction, set_harm
+from latchwork.rules.pathfinder2e.importers.abilities import Ability, first_reaction
+from latchwork.rules.pathfinder2e.importers.going_off import set_harm
 from latchwork.rules.pathfinder2e.importers.stealth import read_stealth, with_plain_minus
 from latchwork.rules.pathfinder2e.sheets import PathfinderDevice
 
