@@ -6,6 +6,9 @@ from latchwork.game.published.disable_line import read_disable_line
 from latchwork.rules.pathfinder2e.importers.hazard import SKILLS
 
 PLAIN = {
+    "DC 20 Arcana to bind it, three successes total": "arcana 20 None 3",
+    "DC 20 Thievery to flip the safety switch": "thievery 20 None 1",
+    "DC 20 Arcana to bind it. Checks must be attempted from adjacent squares.": "arcana 20 None 1",
     "DC 20 (master) Diplomacy or Deception to calm it": (
         "diplomacy 20 master 1; deception 20 master 1"
     ),
@@ -285,6 +288,9 @@ def test_any_other_line_says_what_was_not_understood(text):
         "DC 20 Deception to momentarily distract it",
         "DC 20 Religion to quiet it for the round",
         "DC 20 Athletics to Long Jump over the pit",
+        "DC 20 Athletics to swim to safety",
+        "DC 20 Survival to take shelter",
+        "DC 20 Religion to hide from its gaze",
         "DC 12 Acrobatics to step over the wire",
         "DC 20 Nature to read the signs and avoid the bog",
         "DC 12 Survival to find a dry path (this doesn't disable it)",

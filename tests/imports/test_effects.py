@@ -11,6 +11,8 @@ TABLE = (
 )
 JAWS = "\nMelee jaws +13, Damage 2d6+3 piercing plus 1d4 fire and 1d6 persistent bleed"
 CLEAR = {
+    "It is netted (DC 20 Reflex save), and the net can be cut by 6 fire damage.": "reflex 20",
+    "When the mist first appears, all take 1d6 cold damage.": "1d6",
     "It makes a claw Strike.\nMelee claw +9 (deadly 1d12), Damage 1d12+8 slashing": "1d12+8 9",
     "It makes a dart Strike.\nRanged [one-action] (agile) dart +9, Damage 1d4 piercing": "1d4 9",
     f"It bites.{JAWS} on a critical hit\nSqueeze [one-action] 2d6 cold": "2d6+3 plus 1d4 13",
@@ -76,6 +78,7 @@ CLEAR = {
     ),
 }
 DOUBTFUL = {
+    f"It makes a jaws Strike, and then has a +2 status bonus on its Strikes.{JAWS}": "differ from",
     "It attempts a DC 8 flat check, then deals 2d6 damage (DC 16 basic Will save).": "may decide",
     "It deals 2d6 acid damage. On a critical failure, it also blinds.": "may decide",
     "It casts a random spell. The saving throw DC is 26.": "no save was read",
@@ -167,6 +170,7 @@ def test_only_a_complex_hazard_has_a_stealth_modifier(pathfinder, bring, traits,
     "text",
     [
         hazard("It hums, and can be triggered again."),
+        hazard("It hums, and cannot use this reaction for 1d6 rounds.\nReset 1 day"),
         hazard("It sways.\nSag Each time the rope triggers, it frays."),
         hazard().replace("Trigger", "Frequency once per day; Trigger"),
         hazard().replace("Stealth", "Complexity Complex\nStealth"),
@@ -296,3 +300,9 @@ def test_a_reset_goes_on_the_clock_unless_it_waits_for_an_event(pathfinder, brin
 def test_a_reset_with_another_time_or_a_task_is_marked(pathfinder, bring, line):
     [mark] = bring(pathfinder, f"{hazard()}\nReset {line}").marks
     assert mark.fields == ("reset", "persistent")
+
+
+@pytest.mark.parametrize(("traits", "read"), [("Trap", (21, False)), ("Complex Trap", (31, True))])
+def test_a_bare_stealth_number_is_a_dc_or_a_doubtful_modifier(pathfinder, bring, traits, read):
+    arrival = bring(pathfinder, hazard(stealth="21").replace("\n", f"\n{traits}\n", 1))
+    assert (arrival.record.notice_dc, bool(arrival.marks)) == read

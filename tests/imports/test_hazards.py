@@ -30,6 +30,7 @@ BELLS = {
     "one line": " ".join(WEB_PAGE.split()),
     "narrow column": "\n".join(textwrap.fill(line, 24) for line in WEB_PAGE.splitlines()),
     "foundry": foundry_hazard(),
+    "pasted styles": foundry_hazard(reset=f'10 minutes<br style="{"top: 0; " * 60}">'),
     "from a chat": f"```json\n{foundry_hazard()}\n```\n",
     "other numbers": foundry_hazard(level={"value": 3.0}).replace(": 11", ': "11"'),
     "old foundry": foundry_hazard().replace('"system"', '"data"'),

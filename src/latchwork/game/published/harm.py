@@ -44,7 +44,8 @@ _FOR_SOME = pattern(
 _SEVERAL_HITS = pattern(r"\b(?:that each|, each|each of which) (?:\w+ )?(?:deal|inflict)")
 _NO_RIDER = pattern(r"(?:\w+ ){1,2}(?:that|who) (?:(?:is|are) (?:with)?in|succeeds?(?= take))\b")
 _CONDITION = pattern(
-    r"\b(?:(?<!as )if(?! (?:\w+ ){1,2}fails?\b)|unless(?! \w+ succeeds?)|^when"
+    r"\b(?:(?<!as )if(?! (?:\w+ ){1,2}fails?\b)|unless(?! \w+ succeeds?)"
+    r"|^when(?! [\w ]{1,30} first )"
     r"|at least|per|additional|extra|instead"
     r"|for (?:each|every)|up to \d+d\d+)\b|\bor \(?\d"
 )
@@ -52,6 +53,7 @@ _IS_DEALT = pattern(
     r"(?:^|[(:,] ?|\b(?:Damage|for|save against|typically|usually) "
     r"|\b(?:tak|deal|inflict|suffer|caus)\w* (?:\S+ ){0,4})$"
 )
+_DONE_TO_THE_TRAP = pattern(r"\bcan be (?:cut|broken|destroyed|severed) (?:\w+ )?by (?:\w+ing )?$")
 _IS_OPTIONAL = pattern(r"\b(?:can|may|might|would)\b(?! (?:see|hear))")
 _GOES_ON = re.compile(r";|, and |\band (?:must|is|are|becomes?)\b|\bDC |\bplus\b|\([^()]*critical")
 _UNNUMBERED = re.compile(r"\b(?:tak|deal|inflict)\w* (?!no )(?![^.]*persistent)[^.]{0,40}damage")
@@ -175,6 +177,8 @@ class HarmReader:
         if not pieces:
             return True
         before = clause[: pieces[0].start()]
+        if _DONE_TO_THE_TRAP.search(before):
+            return True
         if harm.damage:
             is_for_all = not (harm.save or self.saves_in(clause) or _LATER.search(clause))
             if is_for_all or not _is_rider(clause) or _NO_RIDER.match(clause):

@@ -21,9 +21,9 @@ INVISIBLE = re.compile(
 _TYPESET = re.compile("[\ufb00-\ufb06\u2011¼½⅓\uff01-\uff5e]")
 # A PDF's action symbols are letters of a private font, which show as boxes anywhere else.
 _PRIVATE_GLYPHS = re.compile("[\ue000-\uf8ff]+")
-_BLOCK_TAG = re.compile(r"</?(?:p|div|li|ul|ol|tr|h[1-6]|hr|br)(?:\s[^<>]{0,300})?/?>", re.I)
+_BLOCK_TAG = re.compile(r"</?(?:p|div|li|ul|ol|tr|h[1-6]|hr|br)(?:\s[^<>]{0,3000})?/?>", re.I)
 _INLINE_TAG = re.compile(
-    r"</?(?:b|i|u|a|em|strong|span|sup|sub|section|table|thead|tbody|tfoot|td|th)(?:\s[^<>]{0,300})?>",
+    r"</?(?:b|i|u|a|em|strong|span|sup|sub|section|table|thead|tbody|tfoot|td|th)(?:\s[^<>]{0,3000})?>",
     re.I,
 )
 _FRONT_MATTER = re.compile(r"\A\s{0,9}---\n(.{0,5000}?)\n---\n", re.S)

@@ -118,6 +118,7 @@ def _regular(text: str, skills: Skills) -> str:
         text = re.sub(split, lambda found: re.sub("- ?", "", found[0]), text, flags=re.I)
     if skills.family:
         text = _with_topics_in_full(text, skills)
+    text = re.sub(rf", (?={NUMBER} (?:total )?successes(?: total)?(?:$|[;.]))", "; ", text)
     text = re.sub(rf"\((?:all|both|requires) ({RANK})(?: proficiency)?\)", r"(\1)", text)
     text = re.sub(r"\(no minimum(?: proficiency)?\)", "(untrained)", text)
     for action, skill in skills.actions.items():

@@ -23,11 +23,14 @@ _LEAVES_IT_WORKING = pattern(
 )
 _MOVE = (
     "(?:step|jump|leap|hop|squeeze|shimmy|sneak|slip|move|run|crawl|creep|walk|tiptoe|duck|dive"
-    "|dash|weave|balance|(?:Long|High) Jump|vault)"
+    "|dash|weave|balance|(?:Long|High) Jump|vault|tread)"
 )
 _MOVES_PAST = pattern(
     rf"{_TO}(?:dodge|evade|escape|outrun|{_MOVE} (?:\w+ly )?"
-    r"(?:over|around|across|past|by|through|under|between|clear|away|aside))\b"
+    r"(?:over|around|across|past|by|through|under|between|clear|away|aside|out)"
+    r"|take (?:shelter|cover)"
+    r"|hide from|push past|get off|turn away from|climb out|(?:climb|swim|run"
+    r"|leap|pull)[\w ]{0,20} to safety$)\b"
 )
 # A verb of motion with no object, or any verb that takes its subject somewhere.
 _MAY_MOVE = pattern(
@@ -37,12 +40,13 @@ _MAY_MOVE = pattern(
 )
 _SAFETY = pattern(
     r"\b(?:avoid(?! (?:trigger|setting|activat|disturb))|alleviate|mitigate|minimi[sz]e|evacuat\w+"
-    r"|shelter|safe (?:path|place|space|spot|route)|safety|(?<!from )(?:a"
+    r"|shelter|safe (?:path|place|space|spot|route)|safety(?! switch)|(?<!from )(?:a"
     r"|the) path|get past|unharmed"
     r"|undetected|unseen|escape|(?:your|one)sel(?:f|ves))\b"
 )
 _FINDS = pattern(
-    rf"{_TO}(?:notice|note|spot|see|sense|find|locate|recognize|determine|know|learn|realize|read"
+    rf"{_TO}(?:predict and avoid|notice|note|spot|see|sense|find|locate"
+    rf"|recognize|determine|know|learn|realize|read"
     r"|predict|navigate|point out|avoid)\b(?! and)"
 )
 _OPENS_A_WAY_OUT = pattern(
@@ -58,7 +62,7 @@ _HELPS = pattern(
 _DOES_LESS = pattern(
     r"\b(?:until (?!it |they )|as long as|for the (?:rest|duration)|next (?:turn|round|action)"
     r"|from (?:using|resetting)|(?:from|\w+ing|\w+e) you(?:$|,)|long enough|while (?:others|allies)"
-    r"|(?:less|half|reduced?) (?:its |the )?damage|easier|still \w+s?\b"
+    r"|(?:less|half|reduced?) (?:its |the )?damage|easier|still (?:\w+s|fire|trigger)\b"
     r"|(?:different|another) target"
     r"|(?:let|allow)\w* (?:you|them|the (?:party|PCs?))\b|the (?:wearer|speaker)|spare"
     r"|(?:creature|victim|ally|target) (?:free|out)\b|from (?:moving|advancing|spreading))"

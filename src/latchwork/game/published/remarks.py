@@ -45,7 +45,7 @@ _TAKES_BACK = pattern(
 )
 _ASKS_FOR_MORE = pattern(r"\b(?:must|first|then|only|requir\w+|need\w*|instead|followed)\b")
 _WHERE_TO_STAND = pattern(
-    r"\bmust be (?:adjacent|within|inside)\b"
+    r"\bmust (?:be )?(?:attempted from )?(?:adjacent|within|inside)\b"
     r"|\b(?:only be \w+|be \w+ only) (?:from|while (?:behind|within|adjacent|inside))\b"
 )
 _CANNOT = pattern(r"\b(?:can['’]t|cannot) be (?:\w+ or )?disabled(?:,|\.|$)")
@@ -67,7 +67,7 @@ _USUAL_RULE = pattern(
 _BESIDE_THE_WAYS = pattern(
     r"(?!.*\b(?:DC \d|checks?\b|must|only))(?:once (?:it is )?disabled\b|(?:breaking|destroying) "
     r"|casting .* counts as|if all \w+ \w+ are (?:destroyed|broken),"
-    rf"|a critical success (?!.*\b(?:{NUMBER}|all|disabl\w+|permanent\w*|is|instead)\b))"
+    rf"|(?:on )?a critical success\b(?!.*\b(?:{NUMBER}|all|disabl\w+|permanent\w*|is|instead)\b))"
 )
 _PROGRESS = pattern(
     rf"(?:(?:with|for|after|on) )?(?:an?|each|every|(?P<after>{NUMBER})) (?:[\w'’]+ ){{0,3}}success"
@@ -90,11 +90,12 @@ _IS_DISABLED = pattern(
 )
 _QUALIFIES_A_TOTAL = pattern(
     rf"\b(?:{NUMBER}|{RANK}|DCs?|each|per|same|different|consecutive|row|before|within|only"
-    r"|once|if|when|more|than|ability|action|reaction|check\b)\b"
+    r"|once|if|when(?! after)|more|than|ability|action|reaction|check\b)\b"
 )
 _BESIDE_A_TOTAL = pattern(
     r"\([^()]*\b(?:counts? as|as if|combination|or (?:one|a) critical)\b[^()]*\)| unless .*"
-    r"|(?:,? (?:and|with|but) |\()(?:each|every|an?) (?:\w+ )?(?:attempt|check|success)\b.*"
+    r"|, causing .*|(?:,? (?:and|with|but) |\()(?:each|every"
+    r"|an?) (?:\w+ )?(?:attempt|check|success)\b.*"
 )
 
 
@@ -111,7 +112,9 @@ def read_total(clause: str, offered: Sequence[str], skills: Skills) -> PrintedTo
     total = _TOTAL.search(clause)
     if not total or ((total["after"] or total["place"]) and not _IS_DISABLED.search(clause)):
         return None
-    before = re.sub("^.*, and $|^Each (?:check|attempt) [^,]*, and ", "", clause[: total.start()])
+    before = re.sub(
+        "^.*, and $|^[Ee]ach (?:check|attempt|success) [^,]*, and ", "", clause[: total.start()]
+    )
     rest = _BESIDE_A_TOTAL.sub("", before + clause[total.end() :])
     if all(skill in rest.lower() for skill in offered):
         rest = re.sub("|".join(map(re.escape, offered)), "", rest, flags=re.I)

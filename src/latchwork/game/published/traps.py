@@ -25,6 +25,7 @@ _GOES_OFF_AGAIN = pattern(
     r"|hazard|haunt|it) (?:then )?resets"
     r"|re-?arms|each time (?:\w+ ){1,4}(?:triggers|activates)|recharges|remains active)\b[^.]{0,99}"
 )
+_MUST_REST = pattern(r"[^.]{0,99}\bcan(?:not|['’]t) use this (?:reaction|ability)\b[^.]{0,99}")
 _OPENS = pattern(r"\b(?:(?:un)?lock(?:s|ed)?|(?<!trap )doors?|lids?|chests?|trunks?)\b")
 
 
@@ -97,14 +98,15 @@ class TrapReading:
     def set_effect(self, effect: str, reset_line: str, stays_live: bool = False) -> None:
         """Fill in what it does, and what follows. A reset that the GM decides joins the effect."""
         reset = read_reset(reset_line)
+        again = _MUST_REST.search(effect) or (not reset_line and _GOES_OFF_AGAIN.search(effect))
         if stays_live or reset.at_once:
             self.values["persistent"] = True
         elif reset.after:
             self.set("reset", reset.after, "time to reset")
         if reset.doubt and not stays_live:
             self.doubt(reset.doubt, reset_line, "reset", "persistent")
-        elif not (stays_live or reset_line) and (again := _GOES_OFF_AGAIN.search(effect)):
-            self.doubt("It may stay live after it goes off.", again[0], "reset", "persistent")
+        elif not stays_live and again:
+            self.doubt("Check how soon it can go off again.", again[0], "reset", "persistent")
         self.set_text("effect", effect)
         if left := shortened(reset_line if stays_live else reset.text, _LONGEST_EFFECT // 2):
             self.values["effect"] = f"{self.values['effect']}\nReset: {left}".strip()

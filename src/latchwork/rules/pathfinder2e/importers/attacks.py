@@ -14,7 +14,8 @@ _STRIKES = re.compile(
 _ALTERS_A_STRIKE = published.pattern(
     r"\bdamage (?:is|are) (?:reduced|increased|halved|doubled)"
     r"|\b(?:with|gain\w*|tak\w*) an? [-+–]\d"
-    r"|\bdeal\w* (?:half|double)|\bcan(?:not|['’]t) Strike"
+    r"|\bdeal\w* (?:half|double)|\bcan(?:not|['’]t) Strike|\+\d \w+ bonus (?:on"
+    r"|to) [\w ]{0,30}Strikes"
 )
 _ON_A_HIT = re.compile(r"\b(?:On an? (?:\w+ )?(?:hit|Strike)|If (?:\w+ ){1,4}hits?)\b")
 MAY_ATTACK = "It may attack as it goes off, but no attack was read."

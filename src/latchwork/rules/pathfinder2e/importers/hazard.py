@@ -64,14 +64,14 @@ def read_hazard(hazard: PrintedHazard) -> game.Reading:
 
 def _set_stealth(trap: published.TrapReading, hazard: PrintedHazard) -> tuple[str, ...]:
     """Fill in how it is noticed, and give the controls that are noticed apart from it."""
+    # A complex hazard has a modifier, and a simple one a DC. Anything else may be a misprint.
     line = hazard.stealth
-    # A complex hazard's bare number is a modifier that has lost its sign.
-    stealth = read_stealth(re.sub("^(?=[1-9])", "+", line) if hazard.complex else line, SKILLS)
+    is_odd = re.match("[1-9]" if hazard.complex else "[-+–−](?!.*DC)", line)
+    stealth = read_stealth(f"+{line}" if is_odd and hazard.complex else line, SKILLS)
     # A disaster has no Stealth line, since it is foreseen in other ways.
     if line or not hazard.routine:
         trap.set("notice_dc", stealth.dc, "Stealth DC", line)
-    # A simple hazard has a DC, so its modifier may be a misprint.
-    if stealth.is_unclear or (not hazard.complex and re.match("[-+–−](?!.*DC)", line)):
+    if stealth.is_unclear or is_odd:
         trap.doubt("A part of this line was not understood.", line, "notice_dc", "notice_rank")
     if stealth.rank not in (None, ranks.UNTRAINED):
         trap.values["notice_rank"] = stealth.rank

@@ -68,8 +68,7 @@ class _Figure(NamedTuple):
 
 def read_stealth(line: str, skills: published.Skills) -> Stealth:
     line = re.sub(r"DC(?=\d)", "DC ", with_plain_minus(published.one_line(line)))
-    # A bare number may be a DC or a modifier.
-    if not _FIGURE.match(line) or re.match("[1-9]", line):
+    if not _FIGURE.match(line):
         return Stealth()
     first, *others = figures = _figures(line)
     own, is_unclear = first, skills.named_in(re.sub(r"Perception|Stealth|\w+ (?=[-+]\d)", "", line))
