@@ -11,6 +11,7 @@ TABLE = (
 )
 JAWS = "\nMelee jaws +13, Damage 2d6+3 piercing plus 1d4 fire and 1d6 persistent bleed"
 CLEAR = {
+    "It uses Glare. Routine It waits. Glare [one-action] All attempt a DC 20 Will save.": "will 20",
     "It is netted (DC 20 Reflex save), and the net can be cut by 6 fire damage.": "reflex 20",
     "When the mist first appears, all take 1d6 cold damage.": "1d6",
     "It makes a claw Strike.\nMelee claw +9 (deadly 1d12), Damage 1d12+8 slashing": "1d12+8 9",

@@ -52,7 +52,7 @@ _PIECE_START = re.compile(
             *(each.pattern for each in (_ROUTINE, _RESET, _DISABLE)),
             rf"{_NO_NAME}(?P<name>{_NAME})(?=\s(?:{_ACTION}\s){{0,2}}(?:{_TRAITS}\s)?{_OPENER})",
             r"\b(?:Melee|Ranged)\b(?=[^.]{0,100}(?:\+\d|\(\d))",
-            rf"(?m:^)(?P<extra>(?:Special|Bypass)\b|{_NO_NAME}{_NAME}(?= {_SIGN}))",
+            rf"(?:(?m:^)|(?<=\. ))(?P<extra>(?:Special|Bypass)\b|{_NO_NAME}{_NAME}(?=\s{_SIGN}))",
             rf"(?:(?<=\.\n)|(?<=\n\n)){_NO_NAME}(?P<lone>{_NAME})(?=\s(?:{_ACTION}|\([a-z]|\n))",
         )
     )
