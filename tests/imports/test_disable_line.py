@@ -6,6 +6,7 @@ from latchwork.game.published.disable_line import read_disable_line
 from latchwork.rules.pathfinder2e.importers.hazard import SKILLS
 
 PLAIN = {
+    "DC 20 Arcana to bind it; two successes required, or dispel magic": "arcana 20 None 2",
     "DC 20 Arcana to bind it, three successes total": "arcana 20 None 3",
     "DC 20 Thievery to flip the safety switch": "thievery 20 None 1",
     "DC 20 Arcana to bind it. Checks must be attempted from adjacent squares.": "arcana 20 None 1",

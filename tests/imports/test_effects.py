@@ -11,6 +11,9 @@ TABLE = (
 )
 JAWS = "\nMelee jaws +13, Damage 2d6+3 piercing plus 1d4 fire and 1d6 persistent bleed"
 CLEAR = {
+    f"It makes a jaws Strike. A creature that is hit attempts a DC 20 Will save.{JAWS}": (
+        "2d6+3 plus 1d4 13"
+    ),
     "It uses Glare. Routine It waits. Glare [one-action] All attempt a DC 20 Will save.": "will 20",
     "It is netted (DC 20 Reflex save), and the net can be cut by 6 fire damage.": "reflex 20",
     "When the mist first appears, all take 1d6 cold damage.": "1d6",
@@ -268,6 +271,8 @@ def test_a_starfinder_trap_has_its_save_or_its_attack(starfinder, bring, effect,
         ("Once it uses its reaction, it resets after 1 minute.", (60, False)),
         ("It resets automatically at the end of a turn.", (None, True)),
         ("A 10-minute Interact activity.", (None, False)),
+        ("It resets automatically until it is disabled.", (None, True)),
+        ("1 minute as the dust settles.", (60, False)),
         ("It resets after thirty minutes.", (1800, False)),
         ("It resets after 1 day unless the bones are buried.", (86400, False)),
         ("The guards can reset the trap in 10 minutes.", (None, False)),

@@ -119,6 +119,7 @@ def _regular(text: str, skills: Skills) -> str:
     if skills.family:
         text = _with_topics_in_full(text, skills)
     text = re.sub(rf", (?={NUMBER} (?:total )?successes(?: total)?(?:$|[;.]))", "; ", text)
+    text = re.sub(r"(\bsuccesses (?:are )?(?:required|needed)), (?=or )", r"\1; ", text)
     text = re.sub(rf"\((?:all|both|requires) ({RANK})(?: proficiency)?\)", r"(\1)", text)
     text = re.sub(r"\(no minimum(?: proficiency)?\)", "(untrained)", text)
     for action, skill in skills.actions.items():

@@ -21,7 +21,7 @@ _ANY_TIME = pattern(rf"\b(?:(?<!['’]s ){UNIT}|overnight|tide)")
 _RESETS = pattern(
     r"\b(?:reset\w*|re-?forms?|re(?:activate|arms|charge|juvenate|grow|turn|generate|plenish|appear"
     r"|manifest)(?:e?[sd])?|grows? back|(?:can|ready to) (?:\w+ ){1,3}(?:again|another)"
-    rf"|always active|again (?:for|after|in))\b|^{TIME}(?:,|$)"
+    rf"|always active|again (?:for|after|in))\b|^{TIME}(?:,|$| as (?!long|soon))"
 )
 _AT_ONCE = pattern(
     r"\b(?:automatic(?:ally)?|immediate(?:ly)?|instant(?:ly|aneous\w*)?|at once|continuous\w*"
@@ -48,6 +48,7 @@ _HARMLESS = pattern(
     r"(?:trigger|activat|fire[sd]|sprung|use\b|use[sd]|falls in|manifest|goes off)\w*"
     r"|\b(?:unless|(?:if|as long as) [\w '’]{0,30}?(?:not|n['’]t)) (?:\w+ ){0,5}?"
     r"(?:disabled|destroyed|eradicated)\b[^,]*"
+    r"| until (?:it is |it['’]s )?disabled$"
     rf"|,? unless (?!.*{UNIT}).*"
     r"|\bafter \w+ing(?=,|$)|\b(?:cannot|\w+n['’]t) (?=(?:\w+ ){1,4}again for)"
     r"|\bafter which\b|\bmust (?:rest|wait|recharge)\b|\([^()]*\)"

@@ -17,7 +17,10 @@ _ALTERS_A_STRIKE = published.pattern(
     r"|\bdeal\w* (?:half|double)|\bcan(?:not|['’]t) Strike|\+\d \w+ bonus (?:on"
     r"|to) [\w ]{0,30}Strikes"
 )
-_ON_A_HIT = re.compile(r"\b(?:On an? (?:\w+ )?(?:hit|Strike)|If (?:\w+ ){1,4}hits?)\b")
+_ON_A_HIT = re.compile(
+    r"\b(?:On an? (?:\w+ )?(?:hit|Strike)|If (?:\w+ ){1,4}hits?"
+    r"|(?:Creatures|An?y? creature) (?:who|that) (?:takes? damage from|(?:is|are) hit))\b"
+)
 MAY_ATTACK = "It may attack as it goes off, but no attack was read."
 _VICTIMS = r"(?:creature|target|intruder|character|PC|all|anyone|them)s?\b"
 _LASHES_OUT = published.pattern(
