@@ -146,7 +146,7 @@ DOUBTFUL = {
         "only delaying",
     ),
     "DC 20 Nature to clear a 5-foot-patch": ("nature 20 None 1", "number was not found"),
-    "DC 20 Thievery to stop the pillar from moving": ("thievery 20 None 1", "get someone past"),
+    "DC 20 Thievery twice to stop the pillar from moving": ("thievery 20 None 2", "only hinder"),
     "DC 20 Crafting to make it deal less damage": ("crafting 20 None 1", "get someone past"),
     "DC 20 Athletics to pull a victim free": ("athletics 20 None 1", "get someone past"),
     "DC 20 Religion to calm it if the ring is back": ("religion 20 None 1", "a condition"),
@@ -170,7 +170,7 @@ DOUBTFUL = {
         "thievery 20 None 1 ×4; arcana 22 None 1",
         "all of its parts at once",
     ),
-    "DC 20 Athletics to reach the far side": ("athletics 20 None 1", "only get someone past"),
+    "DC 20 Athletics to reach the far side": ("athletics 20 None 1", "get someone past"),
     "DC 20 Athletics to jump through and scatter it": ("", "only delaying or dodging"),
     "DC 20 Arcana to bind it. Two successes are needed in a row to end it.": (
         "arcana 20 None 2",

@@ -312,3 +312,9 @@ def test_a_reset_with_another_time_or_a_task_is_marked(pathfinder, bring, line):
 def test_a_bare_stealth_number_is_a_dc_or_a_doubtful_modifier(pathfinder, bring, traits, read):
     arrival = bring(pathfinder, hazard(stealth="21").replace("\n", f"\n{traits}\n", 1))
     assert (arrival.record.notice_dc, bool(arrival.marks)) == read
+
+
+@pytest.mark.parametrize(("modifier", "fields"), [("+0", [("notice_dc",)]), ("+10", [])])
+def test_a_stealth_far_below_the_hazards_level_is_marked(pathfinder, bring, modifier, fields):
+    text = hazard("It wakes.\nRoutine It hums.", stealth=f"{modifier} (expert)")
+    assert [mark.fields for mark in bring(pathfinder, text).marks] == fields

@@ -43,7 +43,9 @@ _A_SHORT_CUT = pattern(rf"{_ALL_AT_ONCE.pattern}|\b(?:instantly|immediately|outr
 
 _MAY_NEED_MORE = "It may need more successes or parts than were read."
 _ONLY_DELAYS = "This was read as only delaying or dodging it, and so is not a way."
-_MAY_NOT_DISABLE = "A success here disables it. Remove the way if it should only get someone past."
+_MAY_NOT_DISABLE = (
+    "A success here disables it. Remove the way if it should only hinder it or get someone past."
+)
 _A_CONDITION = "This check has a condition or a remark that Latchwork does not play."
 _NOT_UNDERSTOOD = "This was not understood, and is kept as text for you."
 
@@ -168,7 +170,7 @@ class _Reader:
             case Does.OPENS_A_WAY_OUT if not adds_up:
                 is_way = self.line.one_success_ends_it
                 is_doubtful = is_way and len(self.found.offers) > 1
-            case Does.MAY_ONLY_SHELTER:
+            case Does.MAY_DO_LESS:
                 is_way, is_doubtful = True, not self.total
             case Does.SEEMS_TO_HELP:
                 is_way, is_doubtful = True, not is_counted

@@ -80,7 +80,7 @@ class Does(Enum):
     DISABLES = auto()
     SEEMS_TO_HELP = auto()
     """It is a way, which is in doubt unless its successes are counted."""
-    MAY_ONLY_SHELTER = auto()
+    MAY_DO_LESS = auto()
     """It is a way, which is in doubt unless a total says that it counts."""
     SEEMS_TO_DELAY = auto()
     """It is a way if its successes are counted, and otherwise doubtful text."""
@@ -110,8 +110,8 @@ def what_it_does(words: str, seldom_disables: bool) -> Does:
         return Does.DISABLES
     if _OPENS_A_WAY_OUT.match(words):
         return Does.OPENS_A_WAY_OUT
-    if is_safety:
-        return Does.MAY_ONLY_SHELTER
+    if is_safety or _DOES_LESS.search(words):
+        return Does.MAY_DO_LESS
     only_finds = finds and not re.search(r" and | to \w+ (?:the|it)\b", words[3:])
-    helps = only_finds or _HELPS.match(words) or _MAY_MOVE.match(words) or _DOES_LESS.search(words)
+    helps = only_finds or _HELPS.match(words) or _MAY_MOVE.match(words)
     return Does.SEEMS_TO_HELP if seldom_disables or helps else Does.DISABLES

@@ -75,12 +75,19 @@ def _set_stealth(trap: published.TrapReading, hazard: PrintedHazard) -> tuple[st
         trap.doubt("A part of this line was not understood.", line, "notice_dc", "notice_rank")
     if stealth.rank not in (None, ranks.UNTRAINED):
         trap.values["notice_rank"] = stealth.rank
+        if hazard.complex and _is_too_low(stealth.dc, hazard.level):
+            trap.doubt("This is low for its level. Compare it with the book.", line, "notice_dc")
     for thing in stealth.others:
         # The words after "where" or "in" say where the thing is, and not what it is.
         named = re.split(r" (?:where|while|that|in|on|at|under|\w+ing) ", thing)[0]
         if any(word in hazard.disable for word in re.findall(r"\w{5,}", named)):
             trap.doubt("A way that works on this may have to be hidden at first.", line, "way")
     return stealth.controls
+
+
+def _is_too_low(dc: int | None, level: str) -> bool:
+    """Whether a DC is below all that the rules advise. Some of Foundry's files are 10 short."""
+    return dc is not None and dc < 10 + 1.3 * (published.whole_number(level) or 0)
 
 
 def _set_ways(trap: published.TrapReading, hazard: PrintedHazard, controls: Sequence[str]) -> None:
