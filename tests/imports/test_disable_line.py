@@ -141,6 +141,10 @@ PLAIN = {
     ),
 }
 DOUBTFUL = {
+    "DC 20 Arcana to bind it. Breaking the lid comes first.": (
+        "arcana 20 None 1",
+        "not understood",
+    ),
     "DC 20 Nature to prune it or DC 18 Arcana to make it sleep for one day": (
         "nature 20 None 1",
         "only delaying",

@@ -38,8 +38,8 @@ _AWAITS_A_DEED = pattern(
 )
 _FOR_SOME = pattern(
     r"(?: damage)?\)? (?:on an? (?:critical|fail)|against|(?:to|for) (?:(?:any|all|an?|each) )?"
-    r"(?:fiends?|undead|adjacent|those|others|(?:un)?holy|evil|good|\w+ (?:that"
-    r"|who|wearing)(?! fall| is| are)))"
+    r"(?:fiends?|undead|adjacent|those|others|(?:un)?holy|evil|good|\w+ "
+    r"(?:that|who|wearing)(?! fall| is| are)))"
 )
 _SEVERAL_HITS = pattern(r"\b(?:that each|, each|each of which) (?:\w+ )?(?:deal|inflict)")
 _NO_RIDER = pattern(r"(?:\w+ ){1,2}(?:that|who) (?:(?:is|are) (?:with)?in|succeeds?(?= take))\b")
@@ -63,8 +63,8 @@ _HURT_BY_A_FALL = pattern(
 )
 _OR_ANOTHER = r"(?: sav\w+(?: throw)?)?,? or (?:an? )?(?:basic )?"
 _A_ROLL = pattern(
-    r"\bDC \d|\bsav\w+ (?:throw )?DC\b|\b(?:attempts?|makes?|rolls?|succeeds?"
-    r"|must)\b[\w ]{0,24}\bsav[ei]"
+    r"\bDC \d|\bsav\w+ (?:throw )?DC\b"
+    r"|\b(?:attempts?|makes?|rolls?|succeeds?|must)\b[\w ]{0,24}\bsav[ei]"
 )
 
 
@@ -156,11 +156,10 @@ class HarmReader:
             if harm.save is None:
                 harm.save = save
                 before = clause.removesuffix(save.after)
+                after = save.after.removeprefix(" save").strip()
                 if self._choice.search(clause):
                     harm.doubts["It allows a choice of saves, and the first was read."] = clause
-                elif _LATER.search(before) or _LATER.match(
-                    save.after.removeprefix(" save").strip()
-                ):
+                elif _LATER.search(before) or _LATER.match(after):
                     harm.doubts["This save may not be rolled as it goes off."] = clause
                 elif had_damage and save.has_adjective and self._amounts.search(clause):
                     harm.doubts["This save may be for other damage than was read."] = clause
@@ -206,7 +205,7 @@ class HarmReader:
         is_dealt = _IS_DEALT.search(clause[: found[0].start()]) and not _IS_OPTIONAL.search(before)
         if not (is_dealt and all(map(_is_named_as_damage, pieces))):
             harm.doubts["This roll was read as its damage."] = clause
-        elif is_apart or _is_qualified(before, about, after * (joined[-1] in pieces)):
+        elif is_apart or _is_qualified(before, about, after if joined[-1] in pieces else ""):
             harm.doubts["Its damage has a condition or is repeated."] = clause
         elif pieces[-1] not in joined and not _is_for_a_bad_save(after, pieces[-1]):
             harm.doubts["It deals more damage, which is left to you."] = clause

@@ -141,7 +141,7 @@ def _regular(text: str, skills: Skills) -> str:
 
 
 def _with_topics_in_full(text: str, skills: Skills) -> str:
-    """ "Mining or Labor Lore" becomes "Mining Lore or Labor Lore"."""
+    """The line with "Mining or Labor Lore" written out as "Mining Lore or Labor Lore"."""
     family, names = str(skills.family).title(), "|".join(skills.names).title()
     topic = rf"(?!{names}|{family}|DC\b)[A-Z][a-z]+"
     shortened = (

@@ -23,8 +23,8 @@ _AND_AGAIN = pattern(rf"\band (once|twice|{NUMBER} times) (?=on\b)")
 _NEVER_A_PART = pattern(r"creature|character|target|ritual|prayer|hazard|trap|haunt|way|spell")
 _SOME_GROUND = pattern(
     rf"\b(?:an?|one|each|per|{NUMBER}) (?:[\w-]+[ -]){{0,2}}"
-    r"(?:squares?|(?<=foot[ -])(?:area|radius|patch)|(?:section|patch|portion"
-    r"|part|segment)e?s?(?= of))\b"
+    r"(?:squares?|(?<=foot[ -])(?:area|radius|patch)"
+    r"|(?:section|patch|portion|part|segment)e?s?(?= of))\b"
 )
 # "One of the two ropes" may be enough, if the words go on to say what that does.
 _AND_SO = pattern(r",|\b(?:to|so|that|which|thereby|thus|causing|and(?! \w+ it\b))\b")

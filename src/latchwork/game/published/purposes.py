@@ -29,8 +29,8 @@ _MOVES_PAST = pattern(
     rf"{_TO}(?:dodge|evade|escape|outrun|{_MOVE} (?:\w+ly )?"
     r"(?:over|around|across|past|by|through|under|between|clear|away|aside|out)"
     r"|take (?:shelter|cover)"
-    r"|hide from|push past|get off|turn away from|climb out|(?:climb|swim|run"
-    r"|leap|pull)[\w ]{0,20} to safety$)\b"
+    r"|hide from|push past|get off|turn away from|climb out"
+    r"|(?:climb|swim|run|leap|pull)[\w ]{0,20} to safety$)\b"
 )
 # A verb of motion with no object, or any verb that takes its subject somewhere.
 _MAY_MOVE = pattern(
@@ -40,13 +40,13 @@ _MAY_MOVE = pattern(
 )
 _SAFETY = pattern(
     r"\b(?:avoid(?! (?:trigger|setting|activat|disturb))|alleviate|mitigate|minimi[sz]e|evacuat\w+"
-    r"|shelter|safe (?:path|place|space|spot|route)|safety(?! switch)|(?<!from )(?:a"
-    r"|the) path|get past|unharmed"
+    r"|shelter|safe (?:path|place|space|spot|route)|safety(?! switch)"
+    r"|(?<!from )(?:a|the) path|get past|unharmed"
     r"|undetected|unseen|escape|(?:your|one)sel(?:f|ves))\b"
 )
 _FINDS = pattern(
     rf"{_TO}(?:predict and avoid|notice|note|spot|see|sense|find|locate"
-    rf"|recognize|determine|know|learn|realize|read"
+    r"|recognize|determine|know|learn|realize|read"
     r"|predict|navigate|point out|avoid)\b(?! and)"
 )
 _OPENS_A_WAY_OUT = pattern(

@@ -65,7 +65,8 @@ _USUAL_RULE = pattern(
 )
 # What follows its end, what force or a spell does, and a critical success's bonus change no way.
 _BESIDE_THE_WAYS = pattern(
-    r"(?!.*\b(?:DC \d|checks?\b|must|only))(?:once (?:it is )?disabled\b|(?:breaking|destroying) "
+    r"(?!.*\b(?:DC \d|checks?\b|must|only|first|requir|need))"
+    r"(?:once (?:it is )?disabled\b|(?:breaking|destroying) "
     r"|casting .* counts as|if all \w+ \w+ are (?:destroyed|broken),"
     rf"|(?:on )?a critical success\b(?!.*\b(?:{NUMBER}|all|disabl\w+|permanent\w*|is|instead)\b))"
 )
@@ -94,8 +95,8 @@ _QUALIFIES_A_TOTAL = pattern(
 )
 _BESIDE_A_TOTAL = pattern(
     r"\([^()]*\b(?:counts? as|as if|combination|or (?:one|a) critical)\b[^()]*\)| unless .*"
-    r"|, causing .*|(?:,? (?:and|with|but) |\()(?:each|every"
-    r"|an?) (?:\w+ )?(?:attempt|check|success)\b.*"
+    r"|, causing .*"
+    r"|(?:,? (?:and|with|but) |\()(?:each|every|an?) (?:\w+ )?(?:attempt|check|success)\b.*"
 )
 
 

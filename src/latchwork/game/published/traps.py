@@ -21,8 +21,8 @@ _LONGEST_EFFECT = 2000
 _SEE_NOTES = "… (The rest is in the notes.)"
 _USUAL = (("parts", 1), ("stage", 1))
 _GOES_OFF_AGAIN = pattern(
-    r"[^.]{0,99}\b(?:(?:trigger|activat|fir|go)\w* (?:off )?again|(?:trap"
-    r"|hazard|haunt|it) (?:then )?resets"
+    r"[^.]{0,99}\b(?:(?:trigger|activat|fir|go)\w* (?:off )?again"
+    r"|(?:trap|hazard|haunt|it) (?:then )?resets"
     r"|re-?arms|each time (?:\w+ ){1,4}(?:triggers|activates)|recharges|remains active)\b[^.]{0,99}"
 )
 _MUST_REST = pattern(r"[^.]{0,99}\bcan(?:not|['’]t) use this (?:reaction|ability)\b[^.]{0,99}")

@@ -89,7 +89,8 @@ def read_stealth(line: str, skills: published.Skills) -> Stealth:
         else:
             is_its_own = _THE_DANGER.search(each.thing or each.words) and not _is_sensed(own)
             is_unclear |= bool(is_its_own or not (own.rank and _SENSES.match(each.words)))
-            things += [each.thing] * (" once " not in each.thing)
+            # What shows only once the hazard has gone off is in plain sight by then.
+            things += [] if " once " in each.thing else [each.thing]
     has_a_stray_rank = any(
         re.search(_RANK, each.words, re.I)
         for each in figures
