@@ -36,7 +36,9 @@ IN_PATTERNS = {
         "markup": ("sup",),
         "pages": ("HP", "Complex"),
         "parts": ("creature",),
+        "purposes": ("creature",),
         "resets": ("repair",),
+        "rest_of_block": ("creature",),
         "statblocks": ("hp", "complex"),
     }.items()
     for word in words

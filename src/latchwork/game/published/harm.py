@@ -61,7 +61,7 @@ _A_FALL = pattern(r"\b(?:fall(?:s|ing)?|drops?|plummets?) \d\d+ feet|(?<!\d )\bf
 _HURT_BY_A_FALL = pattern(
     r"\d (?:\w+ ){0,2}(?:bludgeoning|falling)|\bno (?:falling )?damage|\d damage"
 )
-_OR_ANOTHER = r"(?: sav\w+(?: throw)?)?,? or (?:an? )?(?:basic )?"
+_OR_ANOTHER = r"(?: sav\w+(?: throw)?)?,? or (?:an? )?"
 _A_ROLL = pattern(
     r"\bDC \d|\bsav\w+ (?:throw )?DC\b"
     r"|\b(?:attempts?|makes?|rolls?|succeeds?|must)\b[\w ]{0,24}\bsav[ei]"
@@ -112,7 +112,7 @@ class HarmReader:
             rf"(?:,? \(?{adjective}\b| sav\w+(?: throws?)?(?: \({adjective}\)|, {adjective}))?"
         )
         self._bare_save = pattern(rf"\((?:{adjective} )?{name}")
-        self._choice = pattern(rf"{name}{_OR_ANOTHER}{name}")
+        self._choice = pattern(rf"{name}{_OR_ANOTHER}(?:{adjective} )?{name}")
         kinds = rf"(?: points? of)?(?:(?:,| or|, or| &)? (?:persistent|splash|{types})\b){{1,9}}"
         flat = rf"\d{{1,3}}(?=(?: points? of)? damage|{kinds})"
         self._amounts = re.compile(

@@ -61,7 +61,7 @@ _HELPS = pattern(
 )
 _DOES_LESS = pattern(
     r"\b(?:until (?!it |they )|as long as|for the (?:rest|duration)|next (?:turn|round|action)"
-    r"|from (?:using|resetting)|(?:from|\w+ing|\w+e) you(?:$|,)|long enough|while (?:others|allies)"
+    r"|from (?:using|reset\w+)|(?:from|\w+ing|\w+e) you(?:$|,)|long enough|while (?:others|allies)"
     r"|(?:less|half|reduced?) (?:its |the )?damage|easier|still (?:\w+s|fire|trigger)\b"
     r"|(?:different|another) target"
     r"|(?:let|allow)\w* (?:you|them|the (?:party|PCs?))\b|the (?:wearer|speaker)|spare"
