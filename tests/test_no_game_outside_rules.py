@@ -36,7 +36,7 @@ IN_PATTERNS = {
         "markup": ("sup",),
         "pages": ("HP", "Complex"),
         "parts": ("creature",),
-        "purposes": ("creature",),
+        "purposes": ("creature", "allies"),
         "resets": ("repair",),
         "rest_of_block": ("creature",),
         "statblocks": ("hp", "complex"),
