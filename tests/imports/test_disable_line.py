@@ -6,6 +6,7 @@ from latchwork.game.published.disable_line import read_disable_line
 from latchwork.rules.pathfinder2e.importers.hazard import SKILLS
 
 PLAIN = {
+    "DC 20 Religion twice to weaken the spirit": "religion 20 None 2",
     "DC 20 Arcana to bind it; two successes required, or dispel magic": "arcana 20 None 2",
     "DC 20 Arcana to bind it, three successes total": "arcana 20 None 3",
     "DC 20 Thievery to flip the safety switch": "thievery 20 None 1",
@@ -141,6 +142,16 @@ PLAIN = {
     ),
 }
 DOUBTFUL = {
+    **{
+        f"DC 20 Arcana to {purpose}, DC 22 Thievery to stop the gears": (
+            "arcana 20 None 1; thievery 22 None 1",
+            "should only hinder it",
+        )
+        for purpose in (
+            *("pry open the casing", "remove the brass cover", "identify the rune", "weaken it"),
+            *("partially disable it", "lower the DC of its save"),
+        )
+    },
     "DC 20 Arcana to bind it. Breaking the lid comes first.": (
         "arcana 20 None 1",
         "not understood",

@@ -82,6 +82,8 @@ CLEAR = {
     ),
 }
 DOUBTFUL = {
+    "It glows. One round later, it deals 2d6 fire damage.": "after a wait",
+    "It hums, and deals 4d6 sonic damage after 1 minute.": "after a wait",
     f"It makes a jaws Strike, and then has a +2 status bonus on its Strikes.{JAWS}": "differ from",
     "It attempts a DC 8 flat check, then deals 2d6 damage (DC 16 basic Will save).": "may decide",
     "It deals 2d6 acid damage. On a critical failure, it also blinds.": "may decide",
@@ -189,6 +191,22 @@ def test_two_checks_with_no_or_between_them_may_both_be_needed(pathfinder, bring
     disable = "DC 20 Thievery to stop the gears; DC 22 Religion to banish the ghost"
     [mark] = bring(pathfinder, hazard(disable=disable)).marks
     assert ("not as a step" in mark.doubt, mark.fields[0]) == (True, "way")
+
+
+@pytest.mark.parametrize(
+    ("description", "is_marked"),
+    [
+        ("A hidden switch (DC 25 Perception to find) stills it.", True),
+        ("A switch behind its head (Stealth DC 25) stills it.", True),
+        ("A switch stills it. A DC 25 Perception check finds a coin.", False),
+        ("A lever (DC 25 Perception) opens the vault.", False),
+    ],
+)
+def test_a_way_is_marked_if_its_control_must_be_noticed(pathfinder, bring, description, is_marked):
+    text = hazard(
+        stealth=f"DC 20\nDescription {description}", disable="DC 20 Thievery on the switch"
+    )
+    assert [mark.fields for mark in bring(pathfinder, text).marks] == [("way",)] * is_marked
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from latchwork.game.published.markup import (
     fitted_name,
     from_markdown,
     one_line,
+    sentences,
     tidy,
     unless_markup,
 )
@@ -40,6 +41,7 @@ __all__ = [
     "pattern",
     "read_disable_line",
     "read_hazards",
+    "sentences",
     "system_of",
     "text_at",
     "tidy",

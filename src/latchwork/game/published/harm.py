@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from latchwork.game.published.figures import DICE, UNIT, pattern
+from latchwork.game.published.figures import DICE, TIME, UNIT, pattern
 from latchwork.game.published.markup import one_line, sentences
 
 _LONGEST_READ = 5000
@@ -36,6 +36,7 @@ _AWAITS_A_DEED = pattern(
     r"|\b(?:next time|(?:on|during) its (?:\w+ )?turn|attempts? to|on a success)\b|^While\b"
     r"|\bor (?:the|its) \w+ takes?\b"
 )
+_AFTER_A_WAIT = pattern(rf"\b(?:after {TIME}|{TIME} (?:later|after))\b")
 _FOR_SOME = pattern(
     r"(?: damage)?\)? (?:on an? (?:critical|fail)|against|(?:to|for) (?:(?:any|all|an?|each) )?"
     r"(?:fiends?|undead|adjacent|those|others|(?:un)?holy|evil|good|\w+ "
@@ -209,6 +210,8 @@ class HarmReader:
             harm.doubts["Its damage has a condition or is repeated."] = clause
         elif pieces[-1] not in joined and not _is_for_a_bad_save(after, pieces[-1]):
             harm.doubts["It deals more damage, which is left to you."] = clause
+        elif _AFTER_A_WAIT.search(about):
+            harm.doubts["Its damage comes after a wait, but is rolled as it goes off."] = clause
         return True
 
 

@@ -57,13 +57,14 @@ _HELPS = pattern(
     rf"{_TO}(?:resist|withstand|endure|survive|protect|shield|hide|pass|cross|climb|swim|approach"
     r"|reach|reduce|slow|delay|lessen|hamper|retrieve|rescue|ward against being|breathe|guide|warn"
     r"|reveal|expose|uncover|access|break out|traverse|maneuver|wade|fly|ignore|stall|buy|leap"
-    r"|vault|rouse|wake|Recall Knowledge|identify (?:it|them)$)\b(?! and)"
+    r"|vault|rouse|wake|weaken|Recall Knowledge|identify (?:it|them|the \w+)$"
+    r"|(?:open|remove|pry|lift|unscrew) (?:\w+ ){1,3}(?:panel|cover|casing|housing)$)\b(?! and)"
 )
 _DOES_LESS = pattern(
     r"\b(?:until (?!it |they )|as long as|for the (?:rest|duration)|next (?:turn|round|action)"
     r"|from (?:using|reset\w+)|(?:from|\w+ing|\w+e) you(?:$|,)|long enough|while (?:others|allies)"
     r"|(?:less|half|reduced?) (?:its |the )?damage|easier|still (?:\w+s|fire|trigger)\b"
-    r"|(?:different|another) target"
+    r"|(?:different|another) target|part(?:ial)?ly|(?:lower|decrease) (?:its|the) (?:\w+ )?DC"
     r"|(?:let|allow)\w* (?:you|them|the (?:party|PCs?))\b|the (?:wearer|speaker)|spare"
     r"|(?:creature|victim|ally|target) (?:free|out)\b|from (?:moving|advancing|spreading))"
 )

@@ -9,7 +9,11 @@ from latchwork.game import published
 from latchwork.rules.pathfinder2e import ranks
 from latchwork.rules.pathfinder2e.importers.abilities import Ability, first_reaction
 from latchwork.rules.pathfinder2e.importers.going_off import set_harm
-from latchwork.rules.pathfinder2e.importers.stealth import read_stealth, with_plain_minus
+from latchwork.rules.pathfinder2e.importers.stealth import (
+    controls_to_notice,
+    read_stealth,
+    with_plain_minus,
+)
 from latchwork.rules.pathfinder2e.sheets import PathfinderDevice
 
 SKILLS = published.Skills(
@@ -25,6 +29,7 @@ SKILLS = published.Skills(
 
 _FREQUENCY = re.compile(r"\bFrequency:? (?!once per (?:round|turn))[^;.\n]*")
 _TOOLS = published.pattern(r"(\b(?:without|no|not|\w+n['’]t) [\w ]{0,20})?thieves['’]? tool")
+_MAY_BE_HIDDEN = "A way that works on this may have to be hidden at first."
 
 
 class PrintedHazard(NamedTuple):
@@ -81,7 +86,11 @@ def _set_stealth(trap: published.TrapReading, hazard: PrintedHazard) -> tuple[st
         # The words after "where" or "in" say where the thing is, and not what it is.
         named = re.split(r" (?:where|while|that|in|on|at|under|\w+ing) ", thing)[0]
         if any(word in hazard.disable for word in re.findall(r"\w{5,}", named)):
-            trap.doubt("A way that works on this may have to be hidden at first.", line, "way")
+            trap.doubt(_MAY_BE_HIDDEN, line, "way")
+    rest = hazard.original.replace(line, "", 1).replace(hazard.disable, "", 1)
+    for control, sentence in controls_to_notice(rest).items():
+        if control not in stealth.controls and re.search(rf"\b{control}", hazard.disable):
+            trap.doubt(_MAY_BE_HIDDEN, sentence, "way")
     return stealth.controls
 
 

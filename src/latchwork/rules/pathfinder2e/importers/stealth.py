@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from latchwork.game import published
 
+_LONGEST_READ = 5000
 _RANK = rf"\b({published.RANK})\b(?: or (?:better|higher))?"
 _FIGURE = published.pattern(
     r"(?:\bDC:? ?(?:is |of )?)?(?:(?<![\w-])(?P<modifier>[-+] ?\d{1,3})|(?<![\w+-])(?P<dc>\d{1,3}))"
@@ -24,6 +25,7 @@ _CONTROL = published.pattern(
     r"\b(panel|switch|lever|button|mechanism|glyph|control(?! panel)|keyhole|valve|dial|console"
     r"|winch|cord|bypass(?=$| (?:in|on)\b))(?:e?s)?\b"
 )
+_A_DC_TO_NOTICE = re.compile(r"\bDC \d+ Perception|\b(?:Perception|Stealth)(?: check)? \(?DC \d")
 _SENSES = published.pattern(r"(?: \w+)?(?: check)? to (?!recall)")
 _IN_SOME_CASE = published.pattern(r"[\w ]{0,24}? (?:if|after|once|when|while|in|with|for)\b")
 _THE_DANGER = published.pattern(r"\b(?:realize|recognize|trap(?:ped)?|hazard\w*|danger\w*|haunt)\b")
@@ -99,6 +101,16 @@ def read_stealth(line: str, skills: published.Skills) -> Stealth:
     may_be_plain = own.dc > 0 and not own.rank and _NEEDS_NO_CHECK.search(line)
     is_unclear |= bool(has_a_stray_rank or may_be_plain or (first.control and things))
     return Stealth(own.dc, own.rank, tuple(controls), tuple(things), is_unclear)
+
+
+def controls_to_notice(text: str) -> dict[str, str]:
+    """The controls that some other text gives a DC to notice, each with its sentence."""
+    return {
+        control.lower(): sentence
+        for sentence in published.sentences(published.one_line(text[:_LONGEST_READ]))
+        if _A_DC_TO_NOTICE.search(sentence)
+        for control in _CONTROL.findall(sentence)
+    }
 
 
 def _figures(line: str) -> list[_Figure]:
