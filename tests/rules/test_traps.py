@@ -296,6 +296,11 @@ def job_for(device, skill):
     return next(job for job in jobs if getattr(job.way_on(device), "skill", "Athletics") == skill)
 
 
+def test_parts_that_need_one_success_each_show_only_the_parts_done():
+    attempt, _ = work(trap(successes=1, parts=4), "Thievery", "success")
+    assert gauges(attempt) == {"Parts done": 1}
+
+
 def test_a_critical_success_counts_for_one_part_only():
     attempt, pit = work(trap(successes=2, parts=2), "Thievery", "success", "critical success")
     assert (gauges(attempt), pit.earned) == ({"Successes": 0, "Parts done": 1}, (2,))

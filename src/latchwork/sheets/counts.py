@@ -69,7 +69,9 @@ class Count(NamedTuple):
     def gauges(self, earned: int) -> tuple[Gauge, ...]:
         successes = Gauge("Successes", self.place(earned)[1], self.each)
         done = Gauge("Parts done", min(earned // self.each, self.parts), self.parts)
-        return (successes, done) if self.parts > 1 else (successes,)
+        if self.parts == 1:
+            return (successes,)
+        return (successes, done) if self.each > 1 else (done,)
 
 
 class CountingRules(HazardRules, frozen=True, kw_only=True):
