@@ -8,8 +8,8 @@ import re
 from typing import NamedTuple
 
 from latchwork.game import published
+from latchwork.rules.pathfinder2e.importers.abilities import flat
 
-_LONGEST_READ = 5000
 _RANK = rf"\b({published.RANK})\b(?: or (?:better|higher))?"
 _FIGURE = published.pattern(
     r"(?:\bDC:? ?(?:is |of )?)?(?:(?<![\w-])(?P<modifier>[-+] ?\d{1,3})|(?<![\w+-])(?P<dc>\d{1,3}))"
@@ -107,7 +107,7 @@ def controls_to_notice(text: str) -> dict[str, str]:
     """The controls that some other text gives a DC to notice, each with its sentence."""
     return {
         control.lower(): sentence
-        for sentence in published.sentences(published.one_line(text[:_LONGEST_READ]))
+        for sentence in published.sentences(flat(text))
         if _A_DC_TO_NOTICE.search(sentence)
         for control in _CONTROL.findall(sentence)
     }
